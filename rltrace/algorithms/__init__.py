@@ -1,0 +1,1 @@
+"""One pseudocode box a file. Each update formula is in rules.py, once."""

@@ -1,0 +1,1 @@
+"""NumPy, imported only when needed: large planning, and many runs in lock step."""

@@ -1,0 +1,127 @@
+"""rltrace check"""
+
+import difflib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rltrace.cli.options import scenario_names
+from rltrace.cli.streams import tell
+from rltrace.model.errors import InputError, Place, Problem, Source, printable
+from rltrace.model.numbers import Notation
+from rltrace.model.scenario import Scenario
+from rltrace.output.files import cannot_write, write_whole
+from rltrace.output.formats import render_run
+from rltrace.reading.document import read_document
+from rltrace.reading.files import BUNDLED, find_scenario, is_scenario, world_in, yaml_files_in
+from rltrace.reading.loader import read_scenario
+from rltrace.reading.text import read_text
+from rltrace.slides.blocks import View
+from rltrace.teaching.expectations import failures
+
+_LONGEST_DIFF = 200
+
+
+def golden_text(scenario: Scenario) -> str:
+    return "".join(render_run(scenario, View(Notation(scenario.digits)), "plain"))
+
+
+def _files(paths: list[str]) -> Iterator[tuple[Path, bool]]:
+    """Each file, and whether it was asked for by name."""
+    for path in paths:
+        if Path(path).is_dir():
+            yield from ((found, False) for found in yaml_files_in(Path(path)))
+        else:
+            yield find_scenario(path), True
+
+
+def _compare(golden: Path, text: str) -> list[Problem]:
+    mend = "If the output is right, record it with 'rltrace check --update'."
+    if not golden.is_file():
+        return [Problem(f"the golden {golden} is missing", None, mend)]
+    if (recorded := read_text(golden)) == text:
+        return []
+    diff = list(
+        difflib.unified_diff(recorded.split("\n"), text.split("\n"), str(golden), "now", lineterm="", n=2)
+    )
+    shown = diff[:_LONGEST_DIFF] + [f"… and {len(diff) - _LONGEST_DIFF:,} more lines"] * (
+        len(diff) > _LONGEST_DIFF
+    )
+    return [Problem(f"the output differs from {golden}", None, "\n".join([*shown, mend]))]
+
+
+def _check(path: Path, scenario: Scenario, update: bool) -> tuple[list[Problem], str]:
+    """What failed, and what was checked."""
+    problems, text = failures(scenario), golden_text(scenario)
+    golden = path.parent / "golden" / f"{path.stem}.txt"
+    counts = {"expect": len(scenario.expect), "errata": len(scenario.errata)}
+    done = [f"{count} in {key}" for key, count in counts.items() if count]
+    if update and problems:
+        problems.append(Problem("the golden is not recorded while a check fails"))
+    elif update:
+        try:
+            golden.parent.mkdir(exist_ok=True)
+        except OSError as error:
+            raise cannot_write(golden.parent, error) from None
+        write_whole(golden, [text])
+        done.append("golden recorded")
+    elif golden.parent.is_dir():
+        problems += _compare(golden, text)
+        done.append("golden")
+    elif not done:
+        problems.append(
+            Problem("there is nothing to check", None, "Add expect, or record a golden with --update.")
+        )
+    return problems, ", ".join(done)
+
+
+def command(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PATH]...",
+            help="Scenarios and folders. All that is bundled, if none.",
+            autocompletion=scenario_names,
+        ),
+    ] = None,
+    update: Annotated[
+        bool, typer.Option("--update", help="Record each scenario's output as its golden.")
+    ] = False,
+) -> None:
+    """Check the expect, errata and golden output of scenarios.
+
+    Example: rltrace check course/
+    """
+    if update and not paths:
+        raise InputError(
+            "--update needs a file or a folder", None, "For this folder: rltrace check --update ."
+        )
+    tally = Counter[str]()
+    for path, is_named in _files(paths or [str(BUNDLED)]):
+        label = printable(path.name if path.parent == BUNDLED else str(path))
+        try:
+            document = read_document(path)
+            if world_in(document) or not (is_named or is_scenario(document)):
+                continue
+            problems, done = _check(path, read_scenario(document, path.parent), update)
+        except InputError as error:
+            print(f"ERROR {label}", flush=True)
+            tell(f"{error}\n")
+            tally["refused"] += 1
+            continue
+        tally["failed" if problems else "passed"] += 1
+        print(f"FAIL  {label}" if problems else f"ok    {label}: {done}")
+        for problem in problems:
+            print(problem._replace(place=problem.place or Place(Source(label))), end="\n\n")
+    if not tally:
+        raise InputError(
+            f"there is no scenario in {', '.join(paths or [])}",
+            None,
+            "A scenario is a .yaml file with a world and an algorithm.",
+        )
+    refused = f", {tally['refused']} could not be read" * bool(tally["refused"])
+    print(f"Scenarios: {tally['passed']} ok, {tally['failed']} failed{refused}.")
+    raise typer.Exit(2 if tally["refused"] else 1 if tally["failed"] else 0)

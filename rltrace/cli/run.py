@@ -1,0 +1,84 @@
+"""rltrace run"""
+
+import re
+from typing import Annotated, Literal
+
+import typer
+
+from rltrace.cli.options import File, Fractions, Output, Set, format_option, guard_inputs, settings_from
+from rltrace.cli.streams import emit, has_colour, width_for
+from rltrace.model.errors import InputError, quoted
+from rltrace.model.numbers import Notation
+from rltrace.output.formats import RUN_FORMATS, choose_format, render_run
+from rltrace.reading.loader import load
+from rltrace.slides.blocks import View
+
+
+def _range(text: str) -> tuple[int, int | None]:
+    if match := re.fullmatch(r"([0-9]{0,12})(:([0-9]{0,12}))?", text.strip()):
+        first = int(match[1] or 1)
+        last = first if not match[2] else int(match[3]) if match[3] else None
+        if text.strip() and first >= 1 and (last is None or first <= last):
+            return first, last
+    raise InputError(
+        f"--steps takes A:B, not {quoted(text)}", None, "Steps count from 1: write 2:5, 2:, :5 or 3."
+    )
+
+
+def command(
+    file: File,
+    step: Annotated[bool, typer.Option("--step", help="Page through the run, forward and back.")] = False,
+    quiz: Annotated[bool, typer.Option("--quiz", help="Ask for each new value before showing it.")] = False,
+    ask: Annotated[
+        bool,
+        typer.Option(
+            "--ask", help="A quiz that also asks for cells, probabilities, returns and greedy actions."
+        ),
+    ] = False,
+    detail: Annotated[
+        Literal["full", "lines", "summary"] | None,
+        typer.Option(
+            help="Everything; one line an update; or only the result. By default a long run is shortened."
+        ),
+    ] = None,
+    steps: Annotated[
+        str | None, typer.Option(metavar="A:B", help="Show only these steps, sweeps or iterations.")
+    ] = None,
+    fractions: Fractions = False,
+    as_printed: Annotated[
+        bool, typer.Option("--as-printed", help="Follow the source's errata, not the rule.")
+    ] = False,
+    settings: Set = None,
+    format_name: Annotated[str | None, format_option(RUN_FORMATS)] = None,
+    output: Output = None,
+) -> None:
+    """Replay a scenario, and show every update with its arithmetic.
+
+    Example: rltrace run sarsa-lecture.yaml --set alpha=0.5
+    """
+    name = choose_format(format_name, output, RUN_FORMATS)
+    is_quiz = quiz or ask
+    if (step or is_quiz) and (output or name not in ("rich", "plain") or (step and is_quiz)):
+        mend = "Use one of --step and --quiz, without -o; the format is rich or plain."
+        raise InputError("--step and --quiz each talk to you in the terminal", None, mend)
+    scenario = load(file, settings_from(settings))
+    guard_inputs(scenario, output)
+    shown_steps = None if steps is None else _range(steps)
+    view = View(
+        Notation(scenario.digits, fractions),
+        detail,
+        shown_steps,
+        width_for(name, output),
+        as_printed=as_printed,
+    )
+    colour = has_colour(output) and name == "rich"
+    if step:
+        from rltrace.cli.stepping.session import step_through
+
+        step_through(scenario, view, colour, wants_lines=name == "plain")
+    elif is_quiz:
+        from rltrace.cli.quiz import Quiz
+
+        Quiz(scenario, view, colour, asks_more=ask).play()
+    else:
+        emit(render_run(scenario, view, name, colour), output)

@@ -1,0 +1,1 @@
+"""Forced and drawn experience; running; the value of a quantity at a moment."""

@@ -1,0 +1,218 @@
+"""An agent that follows forced episodes before it draws, works in fractions, and records everything."""
+
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from rltrace.algorithms.rules import midpoint
+from rltrace.algorithms.tables import Table
+from rltrace.engine.agent import DrawingAgent
+from rltrace.engine.chance import Draws, Odds, needs_model, outcome_lottery, standard_normal
+from rltrace.engine.journal import Journal, RecordedTable, RecordedTraces
+from rltrace.engine.script import Player, check_legal, check_nothing_left, possible_outcomes
+from rltrace.model import limits
+from rltrace.model.episode import Ending, Episode, Turn
+from rltrace.model.errors import InputError
+from rltrace.model.events import Choice, EpisodeEnd, Event, Frame, Operand, Rule, ToFloats, Transition
+from rltrace.model.memory import CHOICES, Memory
+from rltrace.model.numbers import Number
+from rltrace.model.quantities import Cell, Moment
+from rltrace.model.scenario import Scenario
+from rltrace.model.world import NO_ACTION
+
+_DRAWN = Episode()
+_FREE = Turn()
+
+
+class Narrator(DrawingAgent):
+    def __init__(
+        self,
+        scenario: Scenario,
+        memory: Memory,
+        draws: Draws,
+        odds: Odds,
+        script: Iterable[Episode],
+        player: Player | None = None,
+    ) -> None:
+        super().__init__(scenario, memory, draws, odds)
+        self.script, self.player = script, player
+        self.journal = Journal(memory.is_exact)
+        self.forced = _DRAWN  # the current episode
+        self.turns_done = 0
+        self.trail: list[Transition] = []
+        self.next_action: str | None = None
+        self.chosen_epsilon: Number | None = None
+        self._set_parameters(memory.is_exact)
+
+    def table(self, name: str) -> RecordedTable:
+        return RecordedTable(name, self.memory.tables[name], self.journal)
+
+    def traces(self, table: Table) -> RecordedTraces:
+        return RecordedTraces(table, self.table("E"), self.scenario.traces == "replacing")
+
+    def episodes(self) -> Iterator[str]:
+        for episode in self.script:
+            for _ in range(episode.times):
+                self._begin_episode()
+                self.forced = episode
+                forced_until = self.steps + len(episode.turns)
+                is_open = episode.ending is Ending.OPEN
+                self.last_step = max(self.last_step, forced_until) if is_open else forced_until
+                start = self.player.start() if self.player and episode.start is None else episode.start
+                yield self._draw_start() if start is None else start
+        self.forced = _DRAWN
+        yield from super().episodes()
+
+    def _begin_episode(self) -> None:
+        super()._begin_episode()
+        self.turns_done, self.trail, self.next_action = 0, [], None
+
+    def ending(self, s: str) -> Ending:
+        return Ending.CUT if s in self.legal and self.forced.ending is Ending.CUT else super().ending(s)
+
+    def _forced_action(self, s: str) -> str | None:
+        episode = self.forced
+        if self.turns_done < len(episode.turns):
+            action, _, _, item = episode.turns[self.turns_done]
+        else:
+            is_last = self.turns_done == len(episode.turns)
+            action, item = episode.next_action if is_last else None, len(episode.items) - 1
+        if action is not None:
+            check_legal(self.scenario.world, s, action, episode, item)
+        elif self.player and len(self.legal[s]) > 1:
+            return self.player.action(s)
+        return action
+
+    def choose(self, s: str, ahead: bool = False) -> str:
+        scenario, fixed, epsilon = self.scenario, None, None
+        if self.fixed_actions is None:
+            epsilon = self.chosen_epsilon = self._epsilon(s, self.steps + 1 - ahead)
+            if self.choices:
+                self._count(CHOICES, s, NO_ACTION)
+        else:
+            policy = scenario.policy if self.fixed_actions is self.odds.policy else scenario.initial_policy
+            fixed = policy[s] if policy else None
+        forced = None if self.forced is _DRAWN else self._forced_action(s)
+        action = super().choose(s, ahead) if forced is None else forced
+        if action != NO_ACTION:
+            values = None if epsilon is None else dict(self.Q[s])
+            self.note(Choice(self.steps + 1, s, action, forced is not None, epsilon, values, fixed))
+        self.next_action = action
+        return action
+
+    def _epsilon(self, s: str, t: int) -> Number | None:
+        epsilon = super()._epsilon(s, t)
+        if type(epsilon) is float and self.journal.is_exact:
+            self.journal.kept(epsilon, "ε is no short fraction")
+        return epsilon
+
+    def _scheduled_epsilon(self, s: str, t: int) -> float | None:
+        return None if self.chosen_epsilon is None else float(self.chosen_epsilon)
+
+    def take(self, s: str, a: str) -> tuple[Number, str]:
+        turns = self.forced.turns
+        turn = turns[self.turns_done] if self.turns_done < len(turns) else _FREE
+        if self.player and turn.reward is None:
+            turn = self.player.outcome(s, a) or turn
+        reward, s2 = self._outcome(s, a, turn)
+        self.steps += 1
+        self.turns_done += 1
+        self.next_action = None
+        transition = Transition(s, a, reward, s2, self.turns_done)
+        self.journal.events.append(transition)
+        if self.scenario.algorithm.waits_for_end:
+            self.trail.append(transition)
+        return reward if self.journal.is_exact else float(reward), s2
+
+    def _outcome(self, s: str, a: str, turn: Turn) -> tuple[Number, str]:
+        world = self.scenario.world
+        if turn.reward is None and turn.next_state is None:
+            bounds, results = self.odds.outcomes[s, a]
+        elif world.transitions and (self.forced.place or None in turn):
+            bounds, results = outcome_lottery(possible_outcomes(world, s, a, turn, self.forced))
+            if turn.reward is not None and turn.next_state is not None:
+                return turn.reward, results[0][2]
+        elif turn.reward is not None and turn.next_state is not None:
+            return turn.reward, turn.next_state
+        else:
+            raise needs_model(world)
+        mean, spread, s2, reward = results[bisect(bounds, self.draws.outcome())] if bounds else results[0]
+        if turn.reward is not None:
+            return turn.reward, s2
+        if spread:
+            drawn = mean + spread * standard_normal(self.draws.noise())
+            return self.journal.kept(drawn, "a reward is drawn from a normal distribution"), s2
+        return reward, s2
+
+    def step_size(self, table: Table, s: str, a: str) -> Number:
+        alpha = super().step_size(table, s, a)
+        if type(alpha) is float and self.journal.is_exact:
+            self.journal.kept(alpha, "the step size is no short fraction")
+        return alpha
+
+    def _count(self, table: str, s: str, a: str) -> None:
+        self.table(table).overwrite(s, a, self.memory.tables[table][s][a] + 1)
+
+    def work(self, name: str, rule: Rule, *operands: Operand) -> Operand:
+        return self.journal.work(Cell(name) if name else None, rule, *operands)
+
+    def returns(self, rewards: list[Number]) -> Sequence[Operand]:
+        return self.journal.returns(rewards, self.gamma)
+
+    def note(self, event: Event) -> None:
+        self.journal.events.append(event)
+
+    def end_step(self) -> Frame:
+        return self.close(Moment("step", self.steps))
+
+    def end_episode(self, s: str) -> Frame:
+        super().end_episode(s)
+        ending, scenario = self.ending(s), self.scenario
+        if ending is Ending.TERMINAL:
+            check_nothing_left(self.forced, self.turns_done, s)
+        elif ending is Ending.CUT and scenario.algorithm.averages_returns and not self.player:
+            cause = f"Monte Carlo needs an episode that has ended, and this one stops in {s}"
+            place = self.forced.place_of(len(self.forced.items) - 1)
+            raise InputError(cause, place, f"End it in {scenario.world.end}, or add ... to draw the rest.")
+        elif self._is_endless():
+            cause = f"episode {self.episode} has not ended after {limits.EPISODE_STEPS:,} steps, the limit"
+            place = self.forced.place or scenario.places.get("sample")
+            raise InputError(cause, place, "Add a line such as 'max_steps: 100' to cut long episodes off.")
+        next_action = self.next_action or (self.forced.next_action if ending is not Ending.TERMINAL else None)
+        self.note(EpisodeEnd(ending, next_action))
+        return self.close(Moment("episode", self.episode))
+
+    def _is_endless(self) -> bool:
+        is_drawn = self.forced.ending is Ending.OPEN and not self.scenario.max_steps
+        return is_drawn and self.turns_done >= limits.EPISODE_STEPS and self.steps != self.final_step
+
+    def close(self, moment: Moment) -> Frame:
+        journal = self.journal
+        if journal.has_overflowed:
+            cause = f"a value overflows at step {self.steps}"
+            raise InputError(cause, self.scenario.places.get("alpha"), "The run diverges. Try a smaller α.")
+        if journal.needs_floats and journal.is_exact:
+            self._go_on_in_floats()
+        events, journal.events = journal.events, []
+        return Frame(moment, events, self.steps, self.episode, self.trail)
+
+    def overwrite(self, frame: Frame, cells: Mapping[Cell, Number]) -> None:
+        for (name, s, a), value in cells.items():
+            if s in self.memory.tables.get(name, {}) and a in self.memory.tables[name][s]:
+                self.table(name).overwrite(s, a, value)
+                if name in ("Q1", "Q2"):
+                    Q1, Q2 = self.memory.tables["Q1"], self.memory.tables["Q2"]
+                    self.table("Q").overwrite(s, a, midpoint(Q1[s][a], Q2[s][a]))
+        frame.events.extend(self.journal.events)
+        self.journal.events.clear()
+
+    def _go_on_in_floats(self) -> None:
+        self.journal.is_exact = self.memory.is_exact = False
+        self.note(ToFloats(self.journal.needs_floats))
+        self._set_parameters(exact=False)
+        for name, rows in self.memory.tables.items():
+            table = self.table(name)
+            for s, row in rows.items():
+                for a, value in row.items():
+                    if type(value) is Fraction:
+                        table.overwrite(s, a, float(value))

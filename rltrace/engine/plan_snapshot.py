@@ -1,0 +1,113 @@
+"""The value of any quantity at one moment of planning. Backups are worked out on demand."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from rltrace.algorithms.rules import expectation, largest, look_ahead
+from rltrace.engine.exact_model import Values, weights_of
+from rltrace.engine.snapshot import Snapshot
+from rltrace.engine.solver import Solver
+from rltrace.model.events import Frame, Plan, Read, Update, Worked
+from rltrace.model.numbers import FLOAT_TOLERANCE, ZERO, Number
+from rltrace.model.policy import Row, best_actions
+from rltrace.model.quantities import Cell, Quantity, Value
+from rltrace.model.scenario import Scenario
+from rltrace.model.terms import Term, working
+from rltrace.model.world import NO_ACTION
+
+
+def _plain(value: Number) -> Number:
+    return value if isinstance(value, Fraction) else float(value)
+
+
+class PlanSnapshot(Snapshot):
+    def __init__(self, scenario: Scenario, frame: Frame, solver: Solver) -> None:
+        super().__init__(scenario, frame)
+        self.solver, self.world = solver, scenario.world
+        self.plan = frame.all(Plan)[0]
+
+    def state_value(self, s: str) -> Number:
+        if self.plan.overwritten and s in self.plan.overwritten:
+            return self.plan.overwritten[s]
+        return _plain(self.plan.after[self.world.index[s]])
+
+    def before(self, cell: Cell) -> Number:
+        return _plain(self.plan.before[self.world.index[cell.state]])
+
+    def _read(self, s: str, reader: str) -> Read:
+        """V(s), as the backup of the state `reader` saw it."""
+        index, plan = self.world.index, self.plan
+        if s not in index:
+            return Read(Cell("V", s), ZERO)
+        is_fresh = plan.method != "sweep" or (self.scenario.in_place and index[s] < index[reader])
+        return Read(Cell("V", s), _plain((plan.after if is_fresh else plan.before)[index[s]]))
+
+    def look_ahead(self, s: str, a: str) -> Worked:
+        outcomes = self.world.outcomes(s, a)
+        chances, rewards = [o.probability for o in outcomes], [o.reward for o in outcomes]
+        reads, gamma = [self._read(o.next_state, s) for o in outcomes], self.scenario.gamma
+        value = look_ahead(chances, rewards, gamma, [read.value for read in reads])
+        return Worked(value, look_ahead, (chances, rewards, gamma, reads), Cell("Q", s, a))
+
+    @cached_property
+    def _all_look_aheads(self) -> Sequence[Values]:
+        return self.solver.look_aheads(self.plan.after)
+
+    def row(self, table: str, s: str) -> Row:
+        if table == "V":
+            return {NO_ACTION: self.state_value(s)}
+        if self.moment.kind == "end":
+            return dict(zip(self.world.legal[s], self._all_look_aheads[self.world.index[s]], strict=False))
+        return {a: self.look_ahead(s, a).value for a in self.world.legal[s]}
+
+    def best(self, s: str) -> Sequence[str]:
+        row = self.row("Q", s)
+        top = max(row.values())
+        if isinstance(top, float):
+            lowest = top - FLOAT_TOLERANCE * max(1, abs(top))
+            return [a for a, value in row.items() if value >= lowest]
+        return best_actions(row)
+
+    def policy(self, s: str) -> Row | None:
+        if self.plan.policy is None:
+            return None
+        weights = weights_of(self.world, self.plan.policy, self.world.index[s])
+        return dict(zip(self.world.legal[s], weights, strict=True))
+
+    def backup(self, s: str) -> Update:
+        """For a solved system, the equation that the solution meets."""
+        cell, policy = Cell("V", s), self.policy(s)
+        written = (cell, self.before(cell), _plain(self.plan.after[self.world.index[s]]))
+        actions = [a for a in self.world.legal[s] if policy is None or policy[a]]
+        look_aheads = [self.look_ahead(s, a) for a in actions]
+        if len(actions) == 1:
+            return Update(*written, look_ahead, look_aheads[0].operands)
+        if policy is None:
+            return Update(*written, largest, (look_aheads,))
+        return Update(*written, expectation, ([policy[a] for a in actions], look_aheads))
+
+    def updates(self, states: Sequence[str] | None = None) -> list[Update]:
+        if self.plan.method == "none":
+            return []
+        return [self.backup(s) for s in (self.world.states if states is None else states)]
+
+    def working(self, quantity: Quantity) -> Term | None:
+        name, s, a = quantity
+        if s not in self.world.index:
+            return None
+        if name == "Q":
+            return working(self.look_ahead(s, a))
+        return working(self.backup(s)) if name == "V" and self.moment.kind != "start" else None
+
+    def improved(self, s: str) -> str | None:
+        picks = self.plan.improved
+        return None if picks is None else self.world.legal[s][picks[self.world.index[s]]]
+
+    def _own_value(self, quantity: Quantity) -> Value:
+        name, s, a = quantity
+        if name == "Q":
+            return self.row("Q", s)[a]
+        if (action := self.improved(s)) is None:
+            raise self.no_meaning(quantity, "at 'iteration N' and 'end'")
+        return (action,)

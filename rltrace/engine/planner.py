@@ -1,0 +1,132 @@
+"""Runs a planning algorithm: holds V, decides when sweeps stop, and makes the frames."""
+
+from collections.abc import Iterator, Mapping
+
+from rltrace.engine.exact_model import Values
+from rltrace.engine.plan_snapshot import PlanSnapshot
+from rltrace.engine.solver import NotFinite, Solver
+from rltrace.model import limits
+from rltrace.model.errors import InputError, listed
+from rltrace.model.events import Event, Frame, Picks, Plan, Remark, ToFloats
+from rltrace.model.numbers import FLOAT_TOLERANCE, ZERO, Number, equal
+from rltrace.model.policy import Policy
+from rltrace.model.quantities import Cell, Moment
+from rltrace.model.scenario import Scenario
+
+
+class Planner:
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self.states = scenario, scenario.world.states
+        self.solver = Solver(scenario.world, scenario)
+        start = {cell.state: value for cell, value in scenario.init.items()}
+        default = scenario.default_value or ZERO
+        self.V = self.solver.model.vector([start.get(s, default) for s in self.states])
+        self.plan = Plan("none", self.V, self.V, policy=scenario.policy or scenario.initial_policy)
+        self.remarks: list[Event] = []
+        self.iterations = 0
+        self.has_said_floats = False
+
+    def _record(self, method: str, V: Values, policy: Policy | Picks | None) -> None:
+        self.plan = Plan(method, self.V, V, self.solver.change(self.V, V), policy)
+        self.V = V
+
+    def sweeps(self, policy: Policy | None) -> Iterator[Frame]:
+        scenario = self.scenario
+        is_bounded = scenario.sweeps or not scenario.tolerance
+        if scenario.gamma == 1 and not is_bounded:
+            # Values that are not finite are named now, not after the last sweep.
+            self._limit(policy)
+        last = scenario.sweeps or (scenario.first_sweeps if is_bounded else limits.SWEEPS)
+        for number in range(1, last + 1):
+            self._record("sweep", self.solver.sweep(self.V, policy, scenario.in_place), policy)
+            has_settled = scenario.tolerance is not None and self.plan.change < scenario.tolerance
+            if scenario.gamma == 1 and (has_settled or (number == scenario.sweeps and not self.plan.change)):
+                self._check_settled(policy)
+            yield self.close(Moment("sweep", number))
+            if has_settled:
+                return
+        if not is_bounded:
+            raise InputError(
+                f"after {limits.SWEEPS:,} sweeps, the limit, "
+                f"a value still changes by {float(self.plan.change):.3g}",
+                scenario.places.get("tolerance"),
+                "Use a larger tolerance, or leave it out to get the fixed point itself.",
+            )
+
+    def _limit(self, policy: Policy | None) -> Values:
+        """The true values. A solver of its own keeps this run in fractions."""
+        solver = self.solver if self.solver.why_floats else Solver(self.scenario.world, self.scenario)
+        return solver.evaluate(policy) if policy else solver.optimum(self.V)[0]
+
+    def _check_settled(self, policy: Policy | None) -> None:
+        """A loop that pays 0 keeps whatever value it is once given, even one that no policy earns."""
+        loops = self.solver.loops
+        stays = loops.under(policy)[0] if policy else loops.free_stays
+        try:
+            true = self._limit(policy) if stays else []
+        except NotFinite:
+            return
+        again = self.solver.sweep(self.V, policy)
+        held = [i for i in stays if equal(again[i], self.V[i]) and not equal(self.V[i], true[i])]
+        slack = (self.scenario.tolerance or 0) if policy is None else 0
+        if stuck := [i for i in held if policy or self.V[i] > true[i] + slack or self.V[i] < 0]:
+            first = stuck[0]
+            raise InputError(
+                f"with γ = 1 the sweeps settle at V({self.states[first]}) = {float(self.V[first]):.6g}, "
+                f"but its true value is {float(true[first]):.6g}: a loop that pays 0 "
+                f"({listed((self.states[i] for i in stuck), 6)}) keeps any value",
+                self.scenario.places.get("gamma"),
+                "Leave out sweeps and tolerance to get the true values, or use a gamma below 1.",
+            )
+
+    def evaluate(self, policy: Policy | Picks) -> None:
+        self._record("solve", self.solver.evaluate(policy), policy)
+
+    def improve(self, policy: Policy | Picks) -> Picks | None:
+        current = self.solver.picks_of(policy)
+        improved = self.solver.improve(self.V, current)
+        if improved == current and self.scenario.gamma == 1:
+            improved = self._stay_where_free(current)
+        limits.within(self.iterations, limits.SWEEPS, "iterations", self.scenario.places.get("gamma"))
+        self.plan = self.plan._replace(improved=improved)
+        return None if improved == current else improved
+
+    def _stay_where_free(self, picks: Picks) -> Picks:
+        """Staying for free is worth 0, but its look-ahead only ties with the state's own value."""
+        stays = {i: a for i, a in self.solver.loops.free_stays.items() if self.V[i] < -FLOAT_TOLERANCE}
+        if stays:
+            names = listed((self.states[i] for i in stays), 6)
+            self.remarks.append(
+                Remark(
+                    f"No look-ahead is better, but a loop that pays 0 for ever beats V in {names}: take it."
+                )
+            )
+        return [stays.get(state, pick) for state, pick in enumerate(picks)]
+
+    def go_to_fixed_point(self) -> None:
+        self._record("solve", self.solver.optimum(self.V)[0], None)
+
+    def end_iteration(self) -> Frame:
+        self.iterations += 1
+        return self.close(Moment("iteration", self.iterations))
+
+    def close(self, moment: Moment) -> Frame:
+        plan = self.plan
+        if moment.kind == "end":
+            policy = plan.policy if plan.improved is None else plan.improved
+            plan = Plan("none", self.V, self.V, policy=policy, improved=plan.improved)
+        events, self.remarks = [plan, *self.remarks], []
+        if self.solver.why_floats and not self.has_said_floats:
+            self.has_said_floats = True
+            events.append(ToFloats(self.solver.why_floats))
+        return Frame(moment, events)
+
+    def overwrite(self, frame: Frame, cells: Mapping[Cell, Number]) -> None:
+        written = {cell.state: value for cell, value in cells.items() if cell.name == "V"}
+        self.V = self.solver.model.vector(
+            [written.get(s, v) for s, v in zip(self.states, self.V, strict=True)]
+        )
+        frame.events[0] = frame.all(Plan)[0]._replace(overwritten=written)
+
+    def snapshot(self, frame: Frame) -> PlanSnapshot:
+        return PlanSnapshot(self.scenario, frame, self.solver)

@@ -1,0 +1,128 @@
+"""Sweeps, evaluation and the optimum of a world: in fractions while they stay short, then in NumPy."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
+from typing import Protocol, TypeVar
+
+from rltrace.engine.exact_model import ExactModel, TooLong, Values
+from rltrace.engine.journal import TOO_LONG
+from rltrace.engine.loops import Loops
+from rltrace.model import limits
+from rltrace.model.errors import InputError, listed
+from rltrace.model.events import Picks
+from rltrace.model.numbers import FLOAT_TOLERANCE, Number
+from rltrace.model.policy import Policy
+from rltrace.model.scenario import Scenario
+from rltrace.model.world import World
+
+Answer = TypeVar("Answer")
+# The optimum is sought more finely than ties are judged, as an error of one step adds up over many.
+_FINE_MARGIN = 1e-12
+_WARM_UP_SWEEPS = 1000
+
+
+class Model(Protocol):
+    def vector(self, values: Values) -> Values: ...
+
+    def look_aheads(self, V: Values) -> Sequence[Values]:
+        """For each state, Q of its legal actions, and perhaps padding."""
+
+    def sweep(self, V: Values, policy: Policy | None, in_place: bool) -> Values: ...
+
+    def change(self, before: Values, after: Values) -> Number: ...
+
+    def evaluate(self, policy: Policy | Picks, worthless: Collection[int]) -> Values: ...
+
+    def improve(self, V: Values, current: Picks | None, margin: float) -> Picks:
+        """Keep an action that is among the best, else take the first best. -1 is no current action."""
+
+
+class NotFinite(InputError):
+    """With γ = 1, a state is paid for ever."""
+
+
+class Solver:
+    def __init__(self, world: World, scenario: Scenario, exact: bool = True) -> None:
+        self.world, self.scenario = world, scenario
+        self.why_floats = ""
+        self.model: Model
+        if len(world.states) > limits.EXACT_PLANNING_STATES:
+            self._use_floats(f"there are more than {limits.EXACT_PLANNING_STATES} states")
+        elif exact:
+            self.model = ExactModel(world, scenario.gamma, scenario.ties)
+        else:
+            self._use_floats("the run is in floats")
+
+    def _use_floats(self, why: str) -> None:
+        from rltrace.arrays.planning import ArrayModel
+
+        self.model, self.why_floats = ArrayModel(self.world, self.scenario.gamma, self.scenario.ties), why
+
+    def _attempt(self, work: Callable[[], Answer]) -> Answer:
+        try:
+            return work()
+        except TooLong:
+            self._use_floats(TOO_LONG)
+            return work()
+
+    @cached_property
+    def loops(self) -> Loops:
+        return Loops(self.world)
+
+    def as_numbers(self, V: Values) -> list[Number]:
+        return list(map(float, V)) if self.why_floats else list(V)
+
+    def sweep(self, V: Values, policy: Policy | None, in_place: bool = False) -> Values:
+        return self._attempt(lambda: self.model.sweep(self.model.vector(V), policy, in_place))
+
+    def change(self, before: Values, after: Values) -> Number:
+        return self.model.change(self.model.vector(before), self.model.vector(after))
+
+    def look_aheads(self, V: Values) -> Sequence[Values]:
+        return self.model.look_aheads(self.model.vector(V))
+
+    def evaluate(self, policy: Policy | Picks, whose: str = "this policy") -> Values:
+        worthless, endless = self.loops.under(policy) if self.scenario.gamma == 1 else (set(), [])
+        if endless:
+            names = [self.world.states[state] for state in endless]
+            raise NotFinite(
+                f"with γ = 1, V({names[0]}) has no finite value: {whose} never leaves "
+                f"{listed(names, 6)}, and the rewards there never stop",
+                self.scenario.places.get("gamma"),
+                "Use a gamma below 1, or give those states a way to a terminal state that the policy takes.",
+            )
+        return self._attempt(lambda: self.model.evaluate(policy, worthless))
+
+    def picks_of(self, policy: Policy | Picks) -> Picks:
+        """With -1 where the policy is not sure of its action."""
+        if not isinstance(policy, Mapping):
+            return policy
+        chances = ([policy[s][a] for a in self.world.legal[s]] for s in self.world.states)
+        return [row.index(1) if 1 in row else -1 for row in chances]
+
+    def improve(self, V: Values, current: Picks | None, margin: float = FLOAT_TOLERANCE) -> Picks:
+        return self.model.improve(self.model.vector(V), current, margin)
+
+    def optimum(self, V: Values) -> tuple[Values, Picks]:
+        """V*, by policy iteration from the guess V, and a policy that earns it."""
+        picks = self._first_policy(V)
+        tried = set()
+        # Rounding could bring a policy back; in fractions only the last one repeats.
+        while (key := hash(tuple(picks))) not in tried:
+            tried.add(key)
+            V, earning = self.evaluate(picks, "the best policy"), picks
+            picks = self.improve(V, picks, _FINE_MARGIN)
+        return V, earning
+
+    def _first_policy(self, V: Values) -> Picks:
+        if self.scenario.gamma == 1:
+            # From here no step of improvement can get caught in a loop that pays 0.
+            return self.loops.way_out()
+        for _ in range(_WARM_UP_SWEEPS if self.why_floats else 0):
+            before, V = V, self.sweep(V, None)
+            if self.change(before, V) < FLOAT_TOLERANCE:
+                break
+        else:
+            if self.why_floats:
+                return self.loops.way_out()
+        return self.improve(V, None, _FINE_MARGIN)

@@ -1,0 +1,114 @@
+"""Frozen records of what a run read and wrote. Everything that shows or checks a run consumes these."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from rltrace.model.episode import Ending
+from rltrace.model.numbers import Number
+from rltrace.model.policy import Policy, Row
+from rltrace.model.quantities import Cell, Moment
+
+Rule = Callable[..., Any]
+# A number, a Read, a RowRead, a Worked, or a list of them.
+Operand = Any
+
+
+class Read(NamedTuple):
+    cell: Cell
+    value: Number
+
+
+class RowRead(NamedTuple):
+    table: str
+    state: str
+    values: Row
+
+
+class Worked(NamedTuple):
+    """A number with the rule and the operands that gave it. One with a name gets a line of its own."""
+
+    value: Number
+    rule: Rule
+    operands: tuple[Operand, ...]
+    name: Cell | None = None
+
+
+class Update(NamedTuple):
+    cell: Cell
+    old: Number | None
+    new: Number
+    rule: Rule | None = None  # None for bookkeeping, such as a counter
+    operands: tuple[Operand, ...] = ()
+
+
+class Choice(NamedTuple):
+    for_step: int  # the step that takes the action
+    state: str
+    action: str
+    is_forced: bool
+    epsilon: Number | None
+    values: Row | None  # the Q row that ε-greedy saw
+    fixed: Row | None  # or the probabilities of a fixed policy
+
+
+class Transition(NamedTuple):
+    state: str
+    action: str
+    reward: Number
+    next_state: str
+    turn: int  # 1 for an episode's first step
+
+
+class EpisodeEnd(NamedTuple):
+    ending: Ending
+    next_action: str | None
+
+
+class Remark(NamedTuple):
+    text: str
+
+
+class ToFloats(NamedTuple):
+    reason: str
+
+
+# For each state, the place of its action among the legal ones.
+Picks = Sequence[int]
+
+
+class Plan(NamedTuple):
+    """What a planner did to all states at once. Its single updates are worked out on demand."""
+
+    method: str  # sweep, solve or none
+    before: Sequence[Number]
+    after: Sequence[Number]
+    change: Number = 0
+    policy: Policy | Picks | None = None  # None takes the best action
+    improved: Picks | None = None
+    overwritten: Mapping[str, Number] | None = None
+
+
+class ImpliedModel(NamedTuple):
+    """How often each state led to each reward and next state."""
+
+    counts: Mapping[str, Mapping[tuple[Number, str], int]]
+
+
+Event = Update | Choice | Transition | EpisodeEnd | Remark | ToFloats | Plan | ImpliedModel
+AnEvent = TypeVar("AnEvent", bound=Event)
+
+
+class Frame(NamedTuple):
+    """The events that lead up to a moment, and the steps and episodes begun by then."""
+
+    moment: Moment
+    events: list[Event]
+    steps: int = 0
+    episodes: int = 0
+    trail: Sequence[Transition] = ()  # the whole episode, for methods that wait for its end
+
+    def all(self, kind: type[AnEvent]) -> list[AnEvent]:
+        return [event for event in self.events if isinstance(event, kind)]
+
+    def first(self, kind: type[AnEvent]) -> AnEvent | None:
+        return next((event for event in self.events if isinstance(event, kind)), None)

@@ -1,0 +1,106 @@
+"""Exact fractions, the floats that take over from them, and how both are written."""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+from rltrace.model import limits
+
+Number = Fraction | float
+ZERO, ONE = Fraction(0), Fraction(1)
+FLOAT_TOLERANCE = 1e-9
+_TOO_LONG: int = 10**limits.EXACT_DIGITS
+_LONGEST_READABLE_DENOMINATOR = 10**9
+
+
+def too_long(value: Fraction) -> bool:
+    numerator, denominator = value.as_integer_ratio()
+    return denominator >= _TOO_LONG or abs(numerator) >= _TOO_LONG
+
+
+def size(value: Number) -> Number:
+    """abs(), which a type checker cannot follow through a union."""
+    return value if value >= 0 else -value
+
+
+def equal(a: Number, b: Number) -> bool:
+    """Exactly equal, or as close as floats can be trusted."""
+    if isinstance(a, float) or isinstance(b, float):
+        return abs(a - b) <= FLOAT_TOLERANCE * max(1, size(b))
+    return a == b
+
+
+def as_fraction(value: Number) -> Fraction:
+    # By its shortest decimal form, so that the float 0.105 rounds as 0.105 does.
+    return Fraction(repr(float(value))) if isinstance(value, float) else Fraction(value)
+
+
+def rounded(value: Number, decimals: int) -> Fraction:
+    """Half away from zero, as people round by hand."""
+    scale = Fraction(10) ** decimals
+    unsigned = math.floor(abs(as_fraction(value)) * scale + Fraction(1, 2)) / scale
+    return unsigned if value >= 0 else -unsigned
+
+
+def to_significant(value: Number, digits: int) -> Fraction:
+    leading = math.floor(math.log10(size(value))) if float(value) else 0
+    return rounded(value, digits - 1 - leading)
+
+
+def decimal_places(value: Fraction) -> int | None:
+    """How many decimals write the value in full, if any number of them does."""
+    rest, places = value.denominator, 0
+    while (factor := math.gcd(rest, 10)) > 1:
+        rest, places = rest // factor, places + 1
+    return places if rest == 1 else None
+
+
+def _decimal(value: Fraction, places: int) -> str:
+    digits = str(abs(value.numerator) * 10**places // value.denominator).rjust(places + 1, "0")
+    return ("-" if value < 0 else "") + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+
+
+def in_full(value: Number) -> str:
+    """Text that reads back as the same number."""
+    if isinstance(value, float):
+        return repr(float(value) + 0.0)
+    places = decimal_places(Fraction(value))
+    return str(value) if places is None else _decimal(Fraction(value), places)
+
+
+class Shown(NamedTuple):
+    text: str
+    is_exact: bool = True
+
+    @property
+    def sign(self) -> str:
+        return "=" if self.is_exact else "≈"
+
+
+class Notation(NamedTuple):
+    digits: int = 4
+    fractions: bool = False
+
+    def value(self, value: Number | None) -> Shown:
+        if value is None:
+            return Shown("undefined")
+        if isinstance(value, float):
+            if abs(value) >= 1e15:
+                return Shown(f"{value:.{self.digits}e}", is_exact=False)
+        elif self.fractions:
+            return Shown(str(value))
+        exact = as_fraction(value)
+        places = decimal_places(exact)
+        if places is not None and places <= self.digits:
+            return Shown(_decimal(exact, places))
+        return Shown(_decimal(rounded(exact, self.digits), self.digits), is_exact=False)
+
+    def ratio(self, value: Number) -> Shown:
+        """A probability or a parameter: never rounded while a readable exact form exists."""
+        if isinstance(value, float) or self.fractions or value.denominator > _LONGEST_READABLE_DENOMINATOR:
+            return self.value(value)
+        return Shown(in_full(value))
+
+    def equation(self, name: object, value: Number | None) -> str:
+        shown = self.value(value)
+        return f"{name} {shown.sign} {shown.text}"

@@ -1,0 +1,63 @@
+"""Scenarios and worlds, written as YAML that reads back the same."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import yaml
+
+from rltrace.model.episode import Ending, Episode
+from rltrace.model.numbers import in_full
+from rltrace.model.scenario import Scenario
+
+_FLOW_SAFE = re.compile(r"[\w.+/-]+")
+
+
+class _Dumper(yaml.CSafeDumper):
+    """The loader never retypes a scalar, so numbers need no quotes to stay as they are typed."""
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        return "tag:yaml.org,2002:str" if kind is yaml.ScalarNode else super().resolve(kind, value, implicit)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def _text(dumper: _Dumper, text: str) -> yaml.Node:
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style="|" if "\n" in text else None)
+
+
+def _list(dumper: _Dumper, items: list[Any]) -> yaml.Node:
+    is_row = all(isinstance(item, str) and _FLOW_SAFE.fullmatch(item) for item in items)
+    return dumper.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=is_row)
+
+
+_Dumper.add_representer(str, _text)
+_Dumper.add_representer(list, _list)
+
+
+def as_yaml(document: Mapping[str, Any]) -> str:
+    """The document holds only text, lists and dicts."""
+    return yaml.dump(dict(document), Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=100)
+
+
+def episode_row(episode: Episode, scenario: Scenario) -> str:
+    """Of an episode in which nothing is left to chance."""
+    algorithm = scenario.algorithm
+    items = [episode.start]
+    for action, reward, next_state, _ in episode.turns:
+        items += [action, in_full(reward or 0), None if algorithm.name == "bandit" else next_state]
+    items.append(episode.next_action)
+    is_unfinished = episode.ending is Ending.CUT and algorithm.averages_returns
+    is_cut_by_limit = episode.ending is Ending.LIMIT and len(episode.turns) == scenario.max_steps
+    if is_unfinished or is_cut_by_limit or (episode.ending is Ending.LIMIT and algorithm.averages_returns):
+        items.append("...")
+    return ", ".join(filter(None, items))
+
+
+def with_episodes(scenario: Scenario, episodes: Iterable[Episode]) -> dict[str, Any]:
+    """The scenario's document with other experience, and without what was said about its own."""
+    dropped = ("about", "sample", "notes", "expect", "errata")
+    document = {key: value for key, value in scenario.document.items() if key not in dropped}
+    rows = [episode_row(episode, scenario) for episode in episodes]
+    return document | {"episodes": rows} if rows else document

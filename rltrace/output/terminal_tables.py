@@ -1,0 +1,120 @@
+"""Tables as lines of Rich text: side by side where they fit, else stacked or split."""
+
+import io
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console, JustifyMethod
+from rich.segment import Segment
+from rich.style import Style
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from rltrace.model.errors import printable
+from rltrace.output.layout import column_widths, split_columns
+from rltrace.slides.blocks import GLUE, Table
+
+Line = list[Segment]
+_BLANK: Line = []
+
+# The terminal's own colours, none of them pale, so that light and dark backgrounds both do.
+STYLES = {
+    "strong": Style(bold=True),
+    "muted": Style(dim=True),
+    "slip": Style(color="red"),
+    "good": Style(color="green"),
+    "agent": Style(color="magenta", bold=True),
+    "changed": Style(color="green", bold=True, reverse=True),
+    "read": Style(color="magenta", underline=True),
+}
+_MEASURER = Console(
+    file=io.StringIO(), width=1_000_000, legacy_windows=False, force_jupyter=False, _environ={}
+)
+
+
+class _Look(NamedTuple):
+    is_boxed: bool
+    spacing: int  # between two columns
+    gap: int  # before the next table
+
+    def width(self, columns: Sequence[int]) -> int:
+        return sum(columns) + self.spacing * (len(columns) - 1) + 4 * self.is_boxed
+
+
+_BOXED = _Look(True, 3, 2)
+_LOOKS = (_BOXED, _Look(False, 2, 3), _Look(False, 1, 3))  # roomiest first
+
+
+def _text(text: str, style: Style | None = None) -> Text:
+    """Text, never markup. The style covers the characters, not the padding."""
+    result = Text()
+    result.append(printable(text.replace(GLUE, " ")), style)
+    return result
+
+
+def _drawn(table: Table, look: _Look) -> list[Line]:
+    drawn = RichTable(
+        box=box.SQUARE if look.is_boxed else box.SIMPLE_HEAD,
+        padding=(0, 1) if look.is_boxed else (0, 0, 0, look.spacing - 1),
+        show_edge=look.is_boxed,
+        pad_edge=look.is_boxed,
+        show_lines=table.is_map
+        and look.is_boxed
+        and any("\n" in cell.text for row in table.rows for cell in row),
+    )
+    widths = column_widths(table)
+    for index, title in enumerate(table.header):
+        is_words = index == 0 or all(row[index].style == "words" for row in table.rows)
+        justify: JustifyMethod = "left" if is_words else "center" if table.is_map else "right"
+        drawn.add_column(
+            _text(title), justify=justify, no_wrap=True, width=widths[index] or 1, vertical="middle"
+        )
+    for row in table.rows:
+        drawn.add_row(*(_text(cell.text, STYLES.get(cell.style)) for cell in row))
+    lines = _MEASURER.render_lines(drawn, pad=False)
+    caption = printable(table.caption)
+    indent = " " * max(0, (Segment.get_line_length(lines[0]) - cell_len(caption)) // 2)
+    return [[Segment(indent), Segment(caption, STYLES["strong"])], *lines] if caption else lines
+
+
+def _side_by_side(tables: Sequence[tuple[Table, _Look]]) -> list[Line]:
+    has_captions = any(table.caption for table, _ in tables)
+    columns: list[list[Line]] = [
+        [_BLANK] * (has_captions and not table.caption) + _drawn(table, look) for table, look in tables
+    ]
+    lines: list[Line] = [[] for _ in range(max(map(len, columns)))]
+    left = 0
+    for column, (_, look) in zip(columns, tables, strict=True):
+        for line, part in zip(lines, column, strict=False):
+            line += [Segment(" " * (left - Segment.get_line_length(line))), *part]
+        left += max(map(Segment.get_line_length, column)) + look.gap
+    return lines
+
+
+def _fit(tables: Sequence[tuple[Table, _Look]], width: int) -> bool:
+    gaps = sum(look.gap for _, look in tables[:-1])
+    return (
+        gaps + sum(max(look.width(column_widths(table)), cell_len(table.caption)) for table, look in tables)
+        <= width
+    )
+
+
+def _pieces(table: Table, width: int) -> list[tuple[Table, _Look]]:
+    for look in _LOOKS:
+        if look.width(column_widths(table)) <= width:
+            return [(table, look)]
+    return [(piece, _BOXED) for piece in split_columns(table, lambda columns: _BOXED.width(columns) <= width)]
+
+
+def table_lines(tables: Sequence[Table], width: int) -> list[Line]:
+    for look in (_BOXED,) if any(table.is_map for table in tables) else _LOOKS:
+        if _fit(together := [(table, look) for table in tables], width):
+            return _side_by_side(together)
+    rows: list[list[tuple[Table, _Look]]] = []
+    for piece in (piece for table in tables for piece in _pieces(table, width)):
+        if not rows or not _fit([*rows[-1], piece], width):
+            rows.append([])
+        rows[-1].append(piece)
+    return [line for index, row in enumerate(rows) for line in ([_BLANK] * (index > 0) + _side_by_side(row))]

@@ -1,0 +1,108 @@
+"""Moments and quantities, from their text."""
+
+import re
+
+from rltrace.model.errors import InputError, Place, quoted, suggestion
+from rltrace.model.quantities import END, START, UPDATE_QUANTITIES, Moment, Quantity
+from rltrace.model.scenario import Scenario
+from rltrace.model.world import NO_ACTION, NO_STATE
+from rltrace.reading.nodes import Scalar
+from rltrace.reading.rows import split_outside, unknown
+from rltrace.reading.values import as_keyword, as_name
+
+_MOMENT = re.compile(r"(step|episode|sweep|iteration)-?0*([1-9][0-9]{0,11})")
+_QUANTITY = re.compile(r"([^(]*)(?:\((.*)\))?")
+_SPELLINGS = {name.casefold(): name for name in ("Q", "V", "N", "G", "E", "R", "Q1", "Q2")}
+_SPELLINGS |= {"eta": "alpha", "q₁": "Q1", "q₂": "Q2"}
+
+# What a quantity is a function of.
+NOTHING, STATE, PAIR = "", "s", "s,a"
+
+
+def read_moment(key: Scalar) -> Moment:
+    word = as_keyword(key.text)
+    if match := _MOMENT.fullmatch(word):
+        return Moment(match[1], int(match[2]))
+    if word not in (START.kind, END.kind):
+        mend = "A moment is start, step N, episode N, sweep N, iteration N or end, counted from 1."
+        raise InputError(f"unknown moment {quoted(key.text)}", key.place, mend)
+    return Moment(word)
+
+
+def quantities_of(scenario: Scenario) -> dict[str, str]:
+    """The quantities that mean something in this scenario, with their arguments."""
+    algorithm, world = scenario.algorithm, scenario.world
+    known = dict.fromkeys(algorithm.tables, PAIR if algorithm.family == "control" else STATE) | {"V": STATE}
+    if world.transitions:
+        known["R"] = PAIR if world.has_actions else STATE
+    if world.has_actions:
+        known["pi"] = PAIR
+    if world.has_actions and algorithm.family != "prediction":
+        known |= {"Q": PAIR, "greedy": STATE}
+    if algorithm.name == "policy-iteration":
+        known["policy"] = STATE
+    if scenario.epsilon:
+        known["epsilon"] = NOTHING
+    if not algorithm.plans:
+        known |= dict.fromkeys(("return", *(UPDATE_QUANTITIES if scenario.alpha else ())), NOTHING)
+    return known
+
+
+class QuantityReader:
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self.world = scenario, scenario.world
+        self.known = quantities_of(scenario)
+        self.states = dict.fromkeys((*self.world.states, *self.world.terminal))
+
+    def head(self, text: str, place: Place) -> tuple[str, str | None]:
+        """The quantity's name, and the text between its parentheses if it has any."""
+        match = _QUANTITY.fullmatch(as_name(text))
+        word = as_keyword(match[1] if match else text)
+        if (name := _SPELLINGS.get(word, word)) not in self.known or not match:
+            forms = ", ".join(self.form(name) for name in self.known)
+            cause = f"{quoted(text)} is not a quantity of this {self.scenario.algorithm.name} scenario"
+            raise InputError(
+                cause, place, f"{suggestion(word, self.known) if len(word) > 2 else ''}It has {forms}."
+            )
+        return name, match[2]
+
+    def form(self, name: str) -> str:
+        shape = self.known[name]
+        return str(
+            Quantity(name, "s" if shape and self.world.has_states else "", "a" if shape == PAIR else "")
+        )
+
+    def quantity(self, text: str, place: Place) -> Quantity:
+        name, inside = self.head(text, place)
+        shape, has_states = self.known[name], self.world.has_states
+        arguments = self._arguments(name, inside) if inside else []
+        if len(arguments) != (bool(shape) and has_states) + (shape == PAIR):
+            raise InputError(f"{quoted(text)} has the wrong arguments", place, f"Write {self.form(name)}.")
+        if not shape:
+            return Quantity(name)
+        state = arguments[0] if has_states else NO_STATE
+        return self.checked(Quantity(name, state, arguments[-1] if shape == PAIR else NO_ACTION), place)
+
+    def _arguments(self, name: str, inside: str) -> list[str]:
+        if name == "pi" and self.world.has_states:
+            bars = [index for index, character in enumerate(inside[:1000]) if character == "|"]
+            readings = [[as_name(inside[bar + 1 :]), as_name(inside[:bar])] for bar in bars]
+            return next(
+                (reading for reading in readings if reading[0] in self.states), readings[0] if bars else []
+            )
+        # V(1,2) can only mean the cell (1,2).
+        arguments = split_outside(inside)
+        cell = f"({','.join(arguments[:2])})"
+        has_extra = len(arguments) == 2 + (self.known[name] == PAIR)
+        return [cell, *arguments[2:]] if has_extra and cell in self.states else arguments
+
+    def checked(self, quantity: Quantity, place: Place) -> Quantity:
+        name, state, action = quantity
+        if state not in self.states:
+            raise unknown(state, "state", self.states, place.item([state], 0))
+        if state not in self.world.legal and name not in ("V", "Q"):
+            raise InputError(f"{state} is terminal, so {quantity} has no meaning", place)
+        legal = self.world.legal.get(state, self.world.actions)
+        if self.known[name] == PAIR and action not in legal:
+            raise unknown(action, "action", legal, place.item([action], 0), state)
+        return quantity

@@ -1,0 +1,78 @@
+"""From a file's bytes to text that YAML reads as its author meant it."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+
+from yaml.reader import Reader, ReaderError
+
+from rltrace.model import limits
+from rltrace.model.errors import InputError, Place, Source
+
+_ODD_SPACES = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\u200e\u200f]")
+_LINE_ENDS = re.compile("\r\n?|[\x85\u2028\u2029]")
+_FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})[\w -]*$", re.MULTILINE)
+_BULLET = re.compile(r"^( *)[–—−•](?= )", re.MULTILINE)
+_INDENT = re.compile(r"^[ \t]*(?=[^\s#])", re.MULTILINE)
+_CURLY = r"""[“„]([^“”"\n]*)[”“"]|‘((?:[^‘’\n]|’’)*)’"""
+_LINE_START = r"^ *(?:- +)*"
+# Curly quotes are quotes only around a whole key or value. Inside a sentence they are text.
+_QUOTED_KEY = re.compile(rf"({_LINE_START})(?:{_CURLY})(?= *:)", re.MULTILINE)
+_QUOTED_VALUE = re.compile(rf"({_LINE_START}(?:[^:\n]+: +)?)(?:{_CURLY})(?= *(?:#.*)?$)", re.MULTILINE)
+_FLOW_LINE = re.compile(rf"{_LINE_START}(?:[^:\n]+: +)?[\[{{].*", re.MULTILINE)
+_QUOTED_IN_FLOW = re.compile(rf"([\[{{,:] *)(?:{_CURLY})(?= *[,:\]}}])")
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, or UTF-16 with its byte-order mark. Lines end in \\n."""
+    whole = Place(Source(str(path)))
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", whole) from None
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(f"the file is larger than the limit of {limits.FILE_BYTES // 10**6} MB", whole)
+    try:
+        text: str = Reader(data).buffer[:-1]
+    except ReaderError as error:
+        line = data.count(b"\n", 0, error.position) + 1
+        fault = "holds a control character" if error.encoding == "unicode" else "is not UTF-8"
+        place = Place(Source(f"{path}:{line}"))
+        raise InputError(f"the text {fault}", place, "Save the file as plain text, in UTF-8.") from None
+    return _LINE_ENDS.sub("\n", text).removeprefix("\ufeff")
+
+
+def with_plain_spaces(text: str) -> str:
+    return _ODD_SPACES.sub(" ", _INVISIBLE.sub("", text))
+
+
+def _straight(match: re.Match[str]) -> str:
+    before, double, single = match.groups()
+    return f'{before}"{double}"' if single is None else before + "'" + single.replace("’", "'") + "'"
+
+
+def as_typed_for_yaml(name: str, text: str) -> Source:
+    """Undo what word processors and web pages do to YAML. Every line keeps its number."""
+    text = with_plain_spaces(text)
+    if _FENCE.match(text.lstrip()):
+        text = _FENCE.sub("", text)
+    if "\t" in text:
+        _check_indentation(Source(name, text))
+        text = text.replace("\t", "  ")
+    if not text.isascii():
+        text = _BULLET.sub(r"\1-", text)
+    if re.search("[“„‘]", text):
+        text = _QUOTED_VALUE.sub(_straight, _QUOTED_KEY.sub(_straight, text))
+        text = _FLOW_LINE.sub(lambda line: _QUOTED_IN_FLOW.sub(_straight, line[0]), text)
+    return Source(name, text)
+
+
+def _check_indentation(source: Source) -> None:
+    """Tabs will do, unless the nesting depends on how wide a tab is."""
+    for above, below in pairwise(_INDENT.finditer(source.text)):
+        if not (above[0].startswith(below[0]) or below[0].startswith(above[0])):
+            place = Place(source._replace(text=source.text.replace("\t", " ")), below.start(), below.end())
+            cause = "this line and the one above mix tabs and spaces in their indentation"
+            raise InputError(cause, place, "Indent with spaces only.")

@@ -1,0 +1,1 @@
+"""Events to headings, sentences, formulas and tables, in no particular format."""

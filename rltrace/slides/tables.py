@@ -1,0 +1,114 @@
+"""Q, V and the other tables at a moment, with the changed and the read cells marked."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from rltrace.engine.snapshot import Snapshot
+from rltrace.model.numbers import Notation, Number
+from rltrace.model.quantities import Cell
+from rltrace.model.world import NO_ACTION, NO_STATE
+from rltrace.slides.blocks import Box, Table, View
+
+ROWS_IN_A_STEP, ROWS_IN_A_RESULT, COLUMNS = 14, 60, 24
+LEGEND = "In tables, * marks a cell just written and [ ] a cell that its target read"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The tables of a snapshot, as one slide shows them."""
+
+    snapshot: Snapshot
+    view: View
+    changed: Collection[Cell] = ()
+    read: Collection[Cell] = ()
+    printed: Mapping[Cell, Number] = field(default_factory=dict)  # what a source has instead
+    is_before: bool = False  # the frame's updates
+    agent: str | None = None
+    focus: Sequence[str] = ()  # states that a shortened table keeps
+
+    def before(self, agent: str | None = None) -> "Sheet":
+        return replace(
+            self, changed=(), read=(), printed={}, is_before=True, agent=agent, focus=self.states_in_play
+        )
+
+    def value(self, cell: Cell) -> Number | None:
+        if cell in self.printed:
+            return self.printed[cell]
+        if self.is_before:
+            return self.snapshot.before(cell)
+        return self.snapshot.row(cell.name, cell.state)[cell.action]
+
+    def box(self, cell: Cell, notation: Notation | None = None) -> Box:
+        text = (notation or self.view.notation).value(self.value(cell)).text
+        algorithm = self.snapshot.scenario.algorithm
+        if cell in self.changed:
+            return Box(f"*{text}", "slip" if cell in self.printed else "changed")
+        if cell in self.read:
+            return Box(f"[{text}]", "read")
+        if cell.name == "Q" and algorithm.averages_returns and not self.value(cell._replace(name="N")):
+            return Box(f"({text})", "muted")
+        return Box(text, "slip" if cell in self.printed else "")
+
+    @property
+    def states_in_play(self) -> list[str]:
+        cells = (*self.changed, *self.read, *self.printed)
+        return list(dict.fromkeys((*self.focus, *(cell.state for cell in cells))))
+
+    def _shown(self, names: Sequence[str], in_play: Sequence[str], usual: int) -> Sequence[str]:
+        most = self.view.most(usual) if usual != ROWS_IN_A_STEP else usual
+        if most is None or len(names) <= most:
+            return names
+        chosen = set(in_play[:most])
+        return [name for name in names if name in chosen] or names[:most]
+
+    def tables(self, names: Sequence[str], is_result: bool = False) -> list[Table]:
+        world, usual = self.snapshot.scenario.world, ROWS_IN_A_RESULT if is_result else ROWS_IN_A_STEP
+        if not world.has_states:
+            arms = self._shown(world.actions, [cell.action for cell in self.changed], usual)
+            rows = [[Box(a), *(self.box(Cell(name, NO_STATE, a)) for name in names)] for a in arms]
+            return [
+                Table(
+                    ["a", *(f"{name}(a)" for name in names)],
+                    rows,
+                    _part(len(arms), len(world.actions), "actions"),
+                )
+            ]
+        states = self._shown(world.states, self.states_in_play, usual)
+        caption = _part(len(states), len(world.states), "states")
+        if "V" in names:
+            rows = [[Box(s), *(self.box(Cell(name, s, NO_ACTION)) for name in names)] for s in states]
+            return [Table(["s", *(f"{name}(s)" for name in names)], rows, caption)]
+        usable = {action for s in states for action in world.legal[s]}
+        actions = [a for a in world.actions if a in usable]
+        actions = list(self._shown(actions, [cell.action for cell in (*self.changed, *self.read)], COLUMNS))
+        caption = ", ".join(filter(None, (caption, _part(len(actions), len(usable), "actions"))))
+        return [
+            Table(
+                [f"{name}(s,a)", *actions],
+                [
+                    [
+                        Box(s),
+                        *(
+                            self.box(Cell(name, s, a)) if a in world.legal[s] else Box("-", "muted")
+                            for a in actions
+                        ),
+                    ]
+                    for s in states
+                ],
+                caption,
+            )
+            for name in names
+        ]
+
+
+def _part(shown: int, total: int, what: str) -> str:
+    return f"{shown} of {total:,} {what}" if shown < total else ""
+
+
+def with_column(table: Table, title: str, words: Sequence[str]) -> Table:
+    rows = [[*row, Box(word, "words")] for row, word in zip(table.rows, words, strict=True)]
+    return table._replace(header=[*table.header, title], rows=rows)
+
+
+def captioned(table: Table, caption: str) -> Table:
+    return table._replace(caption=f"{caption} ({table.caption})" if table.caption else caption)

@@ -1,0 +1,1 @@
+"""Expectations, mistakes, questions, marking, worksheets and theory."""
