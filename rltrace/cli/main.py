@@ -20,6 +20,7 @@ COMMANDS = {
     "list": "list_scenarios",
     "new": "new",
     "schema": "schema",
+    "compare": "compare",
 }
 
 

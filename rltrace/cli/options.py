@@ -1,10 +1,13 @@
 """The arguments and flags that commands share."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from rltrace.model.errors import InputError, quoted
 
 if TYPE_CHECKING:
     from rltrace.model.scenario import Scenario
@@ -52,6 +55,24 @@ Output = Annotated[
     ),
 ]
 Fractions = Annotated[bool, typer.Option("--fractions", help="Show values as fractions.")]
+
+
+Steps = Annotated[
+    str | None, typer.Option(metavar="A:B", help="Show only these steps, sweeps or iterations.")
+]
+
+
+def step_range(text: str | None) -> tuple[int, int | None] | None:
+    if text is None:
+        return None
+    if match := re.fullmatch(r"([0-9]{0,12})(:([0-9]{0,12}))?", text.strip()):
+        first = int(match[1] or 1)
+        last = first if not match[2] else int(match[3]) if match[3] else None
+        if text.strip() and first >= 1 and (last is None or first <= last):
+            return first, last
+    raise InputError(
+        f"--steps takes A:B, not {quoted(text)}", None, "Steps count from 1: write 2:5, 2:, :5 or 3."
+    )
 
 
 def format_option(formats: Iterable[str]) -> object:

@@ -1,28 +1,26 @@
 """rltrace run"""
 
-import re
 from typing import Annotated, Literal
 
 import typer
 
-from rltrace.cli.options import File, Fractions, Output, Set, format_option, guard_inputs, settings_from
+from rltrace.cli.options import (
+    File,
+    Fractions,
+    Output,
+    Set,
+    Steps,
+    format_option,
+    guard_inputs,
+    settings_from,
+    step_range,
+)
 from rltrace.cli.streams import emit, has_colour, width_for
-from rltrace.model.errors import InputError, quoted
+from rltrace.model.errors import InputError
 from rltrace.model.numbers import Notation
 from rltrace.output.formats import RUN_FORMATS, choose_format, render_run
 from rltrace.reading.loader import load
 from rltrace.slides.blocks import View
-
-
-def _range(text: str) -> tuple[int, int | None]:
-    if match := re.fullmatch(r"([0-9]{0,12})(:([0-9]{0,12}))?", text.strip()):
-        first = int(match[1] or 1)
-        last = first if not match[2] else int(match[3]) if match[3] else None
-        if text.strip() and first >= 1 and (last is None or first <= last):
-            return first, last
-    raise InputError(
-        f"--steps takes A:B, not {quoted(text)}", None, "Steps count from 1: write 2:5, 2:, :5 or 3."
-    )
 
 
 def command(
@@ -41,9 +39,7 @@ def command(
             help="Everything; one line an update; or only the result. By default a long run is shortened."
         ),
     ] = None,
-    steps: Annotated[
-        str | None, typer.Option(metavar="A:B", help="Show only these steps, sweeps or iterations.")
-    ] = None,
+    steps: Steps = None,
     fractions: Fractions = False,
     as_printed: Annotated[
         bool, typer.Option("--as-printed", help="Follow the source's errata, not the rule.")
@@ -63,7 +59,7 @@ def command(
         raise InputError("--step and --quiz each talk to you in the terminal", None, mend)
     scenario = load(file, settings_from(settings))
     guard_inputs(scenario, output)
-    shown_steps = None if steps is None else _range(steps)
+    shown_steps = step_range(steps)
     view = View(
         Notation(scenario.digits, fractions),
         detail,

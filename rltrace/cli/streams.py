@@ -9,7 +9,8 @@ from pathlib import Path
 from rltrace.model.errors import InputError, Place, Source, printable
 
 _HELD_BACK = 1 << 18  # characters, so that an error in a short run comes with no output before it
-PLAIN_WIDTH, _WIDEST = 80, 120
+_LONGEST_LINE = 1 << 16
+PLAIN_WIDTH, WIDEST = 80, 120
 
 
 def has_colour(output: Path | None = None) -> bool:
@@ -22,7 +23,7 @@ def width_for(name: str, output: Path | None = None) -> int:
     """Files and exports do not depend on the window."""
     if output or name not in ("rich", "plain"):
         return PLAIN_WIDTH
-    return max(20, min(shutil.get_terminal_size((PLAIN_WIDTH, 24)).columns, _WIDEST))
+    return max(20, min(shutil.get_terminal_size((PLAIN_WIDTH, 24)).columns, WIDEST))
 
 
 def refuse_to_overwrite(output: Path | None, inputs: Iterable[Path]) -> None:
@@ -52,6 +53,16 @@ def emit(chunks: Iterable[str], output: Path | None = None) -> None:
             held.clear()
     sys.stdout.write("".join(held))
     sys.stdout.flush()
+
+
+def read_line(prompt: str = "") -> str | None:
+    """None at the end of input. What comes from a pipe is echoed after its prompt, as a terminal would."""
+    print(prompt, end="", flush=True)
+    data = sys.stdin.buffer.readline(_LONGEST_LINE) if sys.stdin else b""
+    line = data.decode("utf-8-sig", "replace").strip()
+    if prompt and not (data and os.isatty(0)):
+        print(printable(line))
+    return line if data else None
 
 
 def tell(message: object) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rltrace.model.events import Frame, Update
+from rltrace.model.events import Frame, ToFloats, Update
 from rltrace.model.numbers import ZERO
 from rltrace.model.scenario import Scenario
 from rltrace.model.world import NO_ACTION
@@ -53,9 +53,13 @@ class Memory:
             if type(event) is Update:
                 table, state, action = event.cell
                 self.tables[table][state][action] = event.new
+            elif type(event) is ToFloats:
+                self.is_exact = False
 
     def undo(self, frame: Frame) -> None:
         for event in reversed(frame.events):
             if type(event) is Update:
                 table, state, action = event.cell
                 self.tables[table][state][action] = event.old
+            elif type(event) is ToFloats:
+                self.is_exact = True

@@ -26,7 +26,7 @@ def size(value: Number) -> Number:
 def equal(a: Number, b: Number) -> bool:
     """Exactly equal, or as close as floats can be trusted."""
     if isinstance(a, float) or isinstance(b, float):
-        return abs(a - b) <= FLOAT_TOLERANCE * max(1, size(b))
+        return size(a - b) <= FLOAT_TOLERANCE * max(1, size(b))
     return a == b
 
 

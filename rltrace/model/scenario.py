@@ -31,6 +31,11 @@ class Algorithm(NamedTuple):
     off_policy: bool = False
 
     @property
+    def heading(self) -> str:
+        """The title at the start of a sentence."""
+        return self.title if self.title.startswith("n-") else self.title[0].upper() + self.title[1:]
+
+    @property
     def plans(self) -> bool:
         return self.family == "planning"
 
@@ -91,7 +96,7 @@ class Scenario:
 
     @property
     def heading(self) -> str:
-        return self.title or self.algorithm.title[0].upper() + self.algorithm.title[1:]
+        return self.title or self.algorithm.heading
 
     @property
     def has_draws(self) -> bool:

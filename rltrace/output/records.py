@@ -1,10 +1,12 @@
 """A run as plain data: the JSON document, and its updates one by one."""
 
 import json
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
+from rltrace.engine.positions import is_within, past_the_end, position
 from rltrace.engine.run import Run
 from rltrace.engine.snapshot import Snapshot
 from rltrace.model.events import Operand, Read, RowRead, Rule, ToFloats, Update, Worked
@@ -15,11 +17,11 @@ from rltrace.model.scenario import Scenario
 from rltrace.model.terms import roles_of
 from rltrace.model.world import NO_ACTION, NO_STATE, World
 from rltrace.slides.blocks import View
-from rltrace.slides.deck import is_within, past_the_end, position
 from rltrace.teaching.errata import as_printed, explain_errata
 
 FORMAT = 1
 Record = dict[str, Any]
+_JSON_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")
 
 
 def number(value: Number | None) -> float | None:
@@ -30,6 +32,14 @@ def number(value: Number | None) -> float | None:
 
 def json_value(value: Value) -> Any:
     return list(value) if isinstance(value, tuple) else number(value)
+
+
+def settings_data(settings: Mapping[str, object]) -> Record:
+    """A value that is typed as a JSON number becomes one."""
+    return {
+        key: json.loads(text) if _JSON_NUMBER.fullmatch(text := str(value)) else text
+        for key, value in settings.items()
+    }
 
 
 def dumps(data: object) -> str:

@@ -27,6 +27,7 @@ STYLES = {
     "good": Style(color="green"),
     "agent": Style(color="magenta", bold=True),
     "changed": Style(color="green", bold=True, reverse=True),
+    "place": Style(reverse=True),
     "read": Style(color="magenta", underline=True),
 }
 _MEASURER = Console(

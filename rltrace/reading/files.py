@@ -73,28 +73,31 @@ def is_scenario(document: Node) -> bool:
 
 
 def read_world_file(node: Scalar, folder: Path) -> Entries:
-    """A stranger's scenario may name any file, so nothing of one that is not a world is ever shown."""
     name = node.text.strip().replace("\\", "/")
-    beside = [folder / name, folder / f"{name}.yaml"]
-    path = next((p for p in beside if os.path.isfile(p)), None) or _bundled(
-        name.removeprefix("worlds/"), BUNDLED / "worlds"
-    )
-    if path is None:
-        bundled = bundled_worlds()
-        mend = suggestion(Path(name).stem, bundled)
-        mend += f"Put it beside the scenario, or name a bundled world: {', '.join(bundled)}."
+    bundled = _bundled(name.removeprefix("worlds/"), BUNDLED / "worlds")
+    paths = [
+        path for path in (folder / name, folder / f"{name}.yaml", bundled) if path and os.path.isfile(path)
+    ]
+    if not paths:
+        names = bundled_worlds()
+        mend = suggestion(Path(name).stem, names)
+        mend += f"Put it beside the scenario, or name a bundled world: {', '.join(names)}."
         raise InputError(f"there is no world file {quoted(name)}", node.place, mend)
+    # A scenario may well be called after its world, so the first file found need not be the one.
+    if world := next(filter(None, map(_world_at, paths)), None):
+        return world
+    mend = "A world file has states and actions, transitions, or a grid."
+    raise InputError(f"{quoted(name)} is not a world file", node.place, mend)
+
+
+def _world_at(path: Path) -> Entries | None:
+    """A stranger's scenario may name any file, so nothing of one that is not a world is ever shown."""
     text = ""
     try:
         text = read_text(path)
-        world = world_in(parse(as_typed_for_yaml(str(path), text)))
+        return world_in(parse(as_typed_for_yaml(str(path), text)))
     except InputError as error:
-        cause, place, mend = error.problems[0]
         if text and not re.search(r"^ *(states|transitions|grid) *:", text, re.MULTILINE | re.IGNORECASE):
-            world = None
-        else:
-            raise InputError(cause, Place(Source(str(place))), mend) from None
-    if world is None:
-        mend = "A world file has states and actions, transitions, or a grid."
-        raise InputError(f"{quoted(name)} is not a world file", node.place, mend)
-    return world
+            return None
+        cause, place, mend = error.problems[0]
+        raise InputError(cause, Place(Source(str(place))), mend) from None

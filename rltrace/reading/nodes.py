@@ -67,6 +67,11 @@ def from_python(data: object, path: str, depth: int = 0) -> Node:
     return _text(data, path)
 
 
+def typed(text: str) -> Scalar:
+    """An answer at a prompt."""
+    return _text(text, "the answer")
+
+
 def _text(data: object, path: str) -> Scalar:
     text = "" if data is None else str(data)
     return Scalar(text, Place(Source(path, text, is_file=False), 0, len(text)), "|" if "\n" in text else "'")

@@ -50,6 +50,12 @@ def combinations(options: Sequence[str]) -> list[dict[str, str]]:
     return [dict(zip(varied, chosen, strict=True)) for chosen in product(*values)]
 
 
+def label_of(varied: Mapping[str, object]) -> str:
+    return ", ".join(
+        str(value) if key_name(key) == "algorithm" else f"{key}={value}" for key, value in varied.items()
+    )
+
+
 def _node(key: str, value: object) -> Node:
     name = f"--set {key}"
     if not isinstance(value, str):

@@ -76,6 +76,7 @@ class Block(NamedTuple):
     joins: bool = False  # no gap above it
     reveals: Sequence[object] = ()  # events and quantities that a quiz asks for first
     is_working: bool = False
+    is_formula: bool = False  # the rule in symbols, which a quiz keeps for a hint
 
     def at(self, stage: int) -> Content | None:
         shown = [content for start, content in (*self.earlier, (self.stage, self.content)) if start <= stage]
@@ -90,6 +91,11 @@ class Slide(NamedTuple):
     @property
     def last_stage(self) -> int:
         return max((block.stage for block in self.blocks), default=0)
+
+    def at(self, stage: int) -> "Slide":
+        """As far as it has been built up."""
+        shown = [(block, block.at(stage)) for block in self.blocks]
+        return self._replace(blocks=[block._replace(content=content) for block, content in shown if content])
 
 
 def said(*texts: str, style: str = "", stage: int = 0) -> list[Block]:

@@ -2,36 +2,20 @@
 
 from collections.abc import Iterator
 
+from rltrace.engine.positions import is_fixed_point, is_within, past_the_end, position, unit_of
 from rltrace.engine.run import Run
 from rltrace.engine.snapshot import Snapshot
-from rltrace.model.errors import InputError
-from rltrace.model.events import Frame, ToFloats
+from rltrace.model.events import Frame, ToFloats, Update
 from rltrace.model.quantities import END, START
 from rltrace.model.scenario import Scenario
 from rltrace.model.terms import working
-from rltrace.slides.blocks import GLUE, Block, Equation, Equations, Slide, Span, View, said
+from rltrace.slides.blocks import GLUE, Block, Equation, Equations, Slide, View, said
 from rltrace.slides.errata import errata_blocks, source_lines, stated
 from rltrace.slides.presenter import Presenter, floats_remark
+from rltrace.slides.typeset import labelled
 
 FIRST_STEPS, FIRST_SWEEPS = 30, 10  # of a long run
 _LINES_A_SLIDE = 12
-
-
-def position(frame: Frame, scenario: Scenario) -> int:
-    """The step, sweep or iteration that --steps goes by."""
-    if frame.moment.kind == "iteration" and scenario.algorithm.name == "value-iteration":
-        return scenario.first_sweeps + 1
-    return frame.moment.number if scenario.algorithm.plans else frame.steps
-
-
-def is_within(steps: tuple[int, int | None] | None, place: int) -> bool:
-    return steps is None or (steps[0] <= place and (steps[1] is None or place <= steps[1]))
-
-
-def past_the_end(first: int, last: int) -> InputError:
-    return InputError(
-        f"--steps starts at {first:,}, but the run has only {last:,}", None, f"Use --steps 1:{max(last, 1)}."
-    )
 
 
 def slides_of(scenario: Scenario, view: View) -> Iterator[Slide]:
@@ -45,7 +29,8 @@ def slides_of(scenario: Scenario, view: View) -> Iterator[Slide]:
             yield from filter(None, [presenter.slide(run.snapshot(frame))])
         elif frame.moment != END:
             last = position(frame, scenario)
-            is_late = is_shortened and last > first and not presenter.has_remarks(frame.moment)
+            is_kept = presenter.has_remarks(frame.moment) or is_fixed_point(frame, scenario)
+            is_late = is_shortened and last > first and not is_kept
             if view.detail == "summary" or is_late or not is_within(view.steps, last):
                 if ToFloats in map(type, frame.events):
                     for_the_end += said(floats_remark(frame), style="muted")
@@ -55,6 +40,8 @@ def slides_of(scenario: Scenario, view: View) -> Iterator[Slide]:
                 yield from lines.add(run.snapshot(frame))
             else:
                 yield from filter(None, [presenter.slide(run.snapshot(frame))])
+    if view.detail == "lines" and is_within(view.steps, last) and frame.all(Update):
+        yield from lines.add(run.snapshot(frame))
     yield from lines.flush()
     if view.steps and view.steps[0] > last:
         raise past_the_end(view.steps[0], last)
@@ -65,13 +52,7 @@ def slides_of(scenario: Scenario, view: View) -> Iterator[Slide]:
 
 
 def _how_to_see_the_rest(scenario: Scenario, first: int, last: int) -> str:
-    unit = (
-        "Steps"
-        if not scenario.algorithm.plans
-        else "Sweeps"
-        if "order" in scenario.algorithm.keys
-        else "Iterations"
-    )
+    unit = f"{unit_of(scenario).title()}s"
     return (
         f"{unit} {first + 1} to {last:,} are left out. "
         f"See some with --steps{GLUE}{first + 1}:{min(last, 2 * first)}, "
@@ -106,9 +87,8 @@ class _Lines:
             remarks += said("As printed: the run goes on from the slide's slip.", style="slip")
         else:
             remarks += errata_blocks(errata, typesetter, 0)
-        label = Span(f"{moment}:".replace(" ", GLUE) + GLUE, "name")
         for line in lines:
-            self.rows.append(line._replace(left=[label, *line.left]))
+            self.rows.append(labelled(moment, line))
             if len(self.rows) == _LINES_A_SLIDE:
                 yield from self.flush()
         if remarks:

@@ -8,7 +8,7 @@ from rltrace.model.policy import best_actions
 from rltrace.model.quantities import Cell
 from rltrace.model.world import Grid
 from rltrace.slides.blocks import Box, Table
-from rltrace.slides.tables import Sheet
+from rltrace.slides.tables import ROWS_IN_A_STEP, Sheet
 
 AGENT = "●"
 _ROWS, _COLUMNS = 12, 12  # of a larger map, the part around the agent is shown
@@ -85,7 +85,9 @@ def value_map(sheet: Sheet, actions_in: ActionsIn | None, arrows_mean: str = "gr
             shown = "".join(sorted((arrows.get(action, action) for action in actions), key=ARROWS.find))
             return box._replace(text=f"{box.text}\n{'·' if shown == ARROWS else shown}") if shown else box
 
-        return _on_map(sheet, box_of, caption)
+        table = _on_map(sheet, box_of, caption)
+        has_dot = any("·" in box.text for row in table.rows for box in row)
+        return table._replace(caption=table.caption + " (· is all four)" * has_dot)
 
     caption = "Largest Q" if from_Q else "V"
     caption += f", and {arrows_mean} actions" if from_Q or actions_in else ""
@@ -128,7 +130,10 @@ def grid_tables(sheet: Sheet, is_result: bool = False) -> list[Table]:
         listed.remove("Q")
     if is_result or not maps:
         maps.append(value_map(sheet, None))
-    return [*maps, *(sheet.tables(listed, is_result) if listed else [])]
+    has_rows = (
+        is_result or sheet.states_in_play or len(sheet.snapshot.scenario.world.states) <= ROWS_IN_A_STEP
+    )
+    return [*maps, *(sheet.tables(listed, is_result) if listed and has_rows else [])]
 
 
 def learner_tables(sheet: Sheet, is_result: bool = False) -> list[Table]:

@@ -50,7 +50,7 @@ def settings(scenario: Scenario) -> str:
         "max_steps": scenario.max_steps and str(scenario.max_steps),
         "seed": (scenario.has_draws or "coin" in algorithm.keys) and str(scenario.seed),
     }
-    title = algorithm.title[0].upper() + algorithm.title[1:]
+    title = algorithm.heading
     return (
         f"{title} with {', '.join(f'{name}{GLUE}={GLUE}{value}' for name, value in given.items() if value)}."
     )

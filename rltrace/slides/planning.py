@@ -50,7 +50,7 @@ def _states_shown(snapshot: PlanSnapshot, view: View, lines_each: Callable[[str]
 
 def _backups(snapshot: PlanSnapshot, view: View, typesetter: Typesetter, sign: str) -> list[Block]:
     world = snapshot.world
-    blocks = [Block(_formulas(snapshot, typesetter, sign))]
+    blocks = [Block(_formulas(snapshot, typesetter, sign), is_formula=True)]
     updates = snapshot.updates(_states_shown(snapshot, view, lambda s: len(world.legal[s]) + 1))
     for stage, update in enumerate(updates, 1):
         term = working(update)
@@ -155,11 +155,10 @@ def planning_draft(snapshot: PlanSnapshot, view: View) -> Draft:
         return Draft("", [], [], sheet, tables if "order" in scenario.algorithm.keys else None)
     earlier = [(0, sheet.before())]
     if kind == "sweep":
-        change = view.notation.equation("largest change", plan.change)
+        shown = view.notation.value(plan.change)
+        change = f"The largest change in this sweep is {'' if shown.is_exact else 'about '}{shown.text}."
         arithmetic = _backups(snapshot, view, typesetter, ":=")
-        return Draft(
-            f"Sweep {number}", [], arithmetic, sheet, tables, earlier, said(f"The {change}.", style="muted")
-        )
+        return Draft(f"Sweep {number}", [], arithmetic, sheet, tables, earlier, said(change, style="muted"))
     if plan.policy is None:
         story = said(
             "More sweeps lead to these values, found here by policy iteration. A backup leaves each as it is:"

@@ -56,7 +56,8 @@ class Presenter:
                 *going_on(errata, view.notation, True, stage),
             ]
         else:
-            blocks += [*draft.working, *errata_blocks(errata, self.typesetter, stage)]
+            blocks += draft.working or self._right_lines(snapshot, errata)
+            blocks += errata_blocks(errata, self.typesetter, stage)
         blocks += self._tables(draft, errata, stage)
         if errata and not view.as_printed:
             blocks += going_on(errata, view.notation, False, stage)
@@ -64,6 +65,12 @@ class Presenter:
         stage = max((block.stage for block in blocks), default=0)
         blocks += said(floats_remark(snapshot.frame), style="muted", stage=stage) + self.note(moment, stage)
         return Slide(draft.title or self.scenario.heading, blocks, moment) if blocks else None
+
+    def _right_lines(self, snapshot: Snapshot, errata: Sequence[Erratum]) -> list[Block]:
+        """For a slide that has no working of its own to set beside the source's."""
+        terms = {erratum.claim.quantity: snapshot.working(erratum.claim.quantity) for erratum in errata}
+        lines = [self.typesetter.line(name, term, term.value, "=") for name, term in terms.items() if term]
+        return [Block(Equations(lines))] if lines else []
 
     def note(self, moment: Moment, stage: int = 0) -> list[Block]:
         lines = self.notes.get(moment, "").splitlines()

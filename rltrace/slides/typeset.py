@@ -16,16 +16,21 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _RATIOS = ("alpha", "gamma", "lambda_", "probabilities")
 _SYMBOLS = {"gamma": "γ", "lambda_": "λ", "reward": "r", "probabilities": "p", "g": "g", "delta": "δ"}
 _MOST_ADDENDS = 24
+_UNBROKEN = 24  # characters between parentheses that stay on one line
 Operand = Callable[[Term], list[Span] | None]  # None looks inside a part
 
 
 def quantity_spans(quantity: Quantity) -> list[Span]:
     name, s, a = quantity
-    name = "π" if name == "pi" else name
+    name = {"pi": "π", "epsilon": "ε", "delta": "δ"}.get(name, name)
     word, _, symbol = name.rpartition(" ") if name.startswith("max") else ("", "", name)
     head = [Span(word + GLUE, "name")] if word else []
     head.append(Span(symbol.replace(" ", GLUE), "name" if symbol.isalpha() and len(symbol) > 1 else ""))
     return [*head, Span("("), Span(quantity.arguments, "name"), Span(")")] if s or a else head
+
+
+def labelled(label: object, line: Equation) -> Equation:
+    return line._replace(left=[Span(f"{label}: ".replace(" ", GLUE), "name"), *line.left])
 
 
 def _written(term: Term, operand: Operand, binding: int = 0, is_first: bool = True) -> list[Span]:
@@ -57,6 +62,8 @@ def _written(term: Term, operand: Operand, binding: int = 0, is_first: bool = Tr
             Span(_SIGNS[term.kind]),
             *_written(child, operand, own + (term.kind in "-/"), is_first=False),
         ]
+    if is_fenced and sum(len(span.text) for span in spans) <= _UNBROKEN:
+        spans = [span._replace(text=span.text.replace(" ", GLUE)) for span in spans]
     return [Span("("), *spans, Span(")")] if is_fenced else spans
 
 

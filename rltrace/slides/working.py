@@ -60,7 +60,7 @@ def working_blocks(
     if not blocks:
         return []
     if formulas:
-        blocks.insert(0, Block(Equations(list(formulas.values())), stage))
+        blocks.insert(0, Block(Equations(list(formulas.values())), stage, is_formula=True))
     else:
         blocks[0] = blocks[0]._replace(joins=False)
     return blocks + more_updates(len(groups) - len(groups[:most]), blocks[-1].stage)

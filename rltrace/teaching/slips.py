@@ -139,7 +139,7 @@ def _about_the_mean(context: Context) -> Iterator[Rival]:
 
 
 def _other_rule(context: Context) -> Iterator[Rival]:
-    term, row, title = context.term, context.next_row, context.scenario.algorithm.title
+    term, row, title = context.term, context.next_row, context.scenario.algorithm.heading
     if not row or not (used := term.find("next_value")) or not used.cell:
         return
     state, action = used.cell.state, context.next_action
@@ -155,7 +155,7 @@ def _other_rule(context: Context) -> Iterator[Rival]:
     if action and used.kind == "part":
         others.append((Cell("Q", state, action), row[action], "SARSA"))
     for cell, value, method in others:
-        detail = f"with {context.says(cell, value)}, which is {method}. {own[0].upper()}{own[1:]}"
+        detail = f"with {context.says(cell, value)}, which is {method}. {own}"
         yield _rival("other-rule", _with_next_value(term, leaf("next_value", value, cell)), detail)
 
 

@@ -1,0 +1,1 @@
+"""rltrace run --step"""

@@ -1,0 +1,68 @@
+"""What a student is told about an answer: hints, the likely mistake, and the right value."""
+
+from rltrace.model.quantities import Claim, Quantity
+from rltrace.model.terms import Term
+from rltrace.slides.blocks import Block, Equation, Equations, Span, said
+from rltrace.slides.errata import rival_line
+from rltrace.slides.typeset import Typesetter
+from rltrace.teaching.questions import Question
+from rltrace.teaching.verdicts import Verdict
+
+_ADVICE = {
+    "probability": "Every legal action gets ε/|A(s)|, and the greedy ones share 1 − ε on top.",
+    "greedy": "A greedy action has the largest Q in its state, once the update is made.",
+    "cell": "An update changes the cell that was visited. The next one only lends its value.",
+}
+
+
+def diagnosis(claim: Claim, verdict: Verdict, typesetter: Typesetter) -> list[Block]:
+    """Every mistake that gives the answer, each with the working that it amounts to."""
+    if not verdict.mistakes:
+        return said(f"No known mistake gives {claim.text}.")
+    blocks = said(f"{len(verdict.mistakes)} mistakes give {claim.text}." * (len(verdict.mistakes) > 1))
+    for rival in verdict.mistakes:
+        blocks += said(f"{claim.text} is what you get {rival.how}. [{rival.mistake}]", style="slip")
+        if line := rival_line(rival, claim.quantity, typesetter):
+            blocks.append(Block(Equations([line])))
+    return [block._replace(joins=True) for block in blocks]
+
+
+def hints(question: Question, typesetter: Typesetter) -> list[list[Block]]:
+    """The formula, and then its operands."""
+    term, choice, notation = question.term, question.choice, typesetter.notation
+    if choice and choice.values and choice.epsilon is not None:
+        values = ", ".join(
+            f"{action} {notation.value(value).text}" for action, value in choice.values.items()
+        )
+        operands = f"Hint: ε = {notation.ratio(choice.epsilon).text}, and Q is {values}."
+        return [said(f"Hint: {_ADVICE['probability']}"), said(operands)]
+    if choice:
+        return [said("Hint: the policy is fixed, and the first slide gives it.")]
+    if term is None or question.kind == "cell":
+        return [said(f"Hint: {_ADVICE[question.kind]}")]
+    name, sign = (Quantity("g"), "=") if question.kind == "return" else (question.quantity, ":=")
+    term = term.children[0] if question.kind == "return" else term
+    formulas = [typesetter.formula(name, term, sign)._replace(style="")]
+    if (delta := term.find("delta")) and delta.cell:
+        formulas.insert(0, typesetter.formula(delta.cell, delta.children[0], "=")._replace(style=""))
+    rows = [*typesetter.part_lines(term), _unfinished(name, sign, term, typesetter)]
+    return [
+        [*said("Hint, the rule:"), Block(Equations(formulas), joins=True)],
+        [*said("Hint, with the numbers put in:"), Block(Equations(rows), joins=True)],
+    ]
+
+
+def _unfinished(name: Quantity, sign: str, term: Term, typesetter: Typesetter) -> Equation:
+    line = typesetter.line(name, term, term.value, sign)
+    return line._replace(right=[*line.right[:-1], Span("?", "name")])
+
+
+def prompt(question: Question) -> str:
+    _, s, a = quantity = question.quantity
+    return {
+        "value": f"New value of {quantity}?",
+        "return": f"The return that follows {quantity.arguments}?",
+        "probability": f"The probability π({a}{f'|{s}' if s else ''})?",
+        "greedy": f"A greedy action{f' in {s}' if s else ''} now?",
+        "cell": "Which cell changes?",
+    }[question.kind]

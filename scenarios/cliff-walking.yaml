@@ -1,0 +1,22 @@
+title: "Cliff walking: SARSA against Q-learning"
+course: Sutton and Barto
+source: Sutton and Barto, Reinforcement Learning, example 6.6
+about: |
+  Q-learning learns the path along the edge, and falls off whenever it explores there. SARSA learns a safer one. Over the last 100 of 500 episodes SARSA averages about -27 and Q-learning about -50:
+  rltrace simulate cliff-walking --runs 1000 --episodes 500 --vary algorithm=sarsa,q-learning
+world: cliff
+algorithm: sarsa
+gamma: 1
+alpha: 0.5
+epsilon: 0.1
+episodes:
+  - (3,0), right, -100, (3,0), up, -1, (2,0), right, -1, (2,1), down, -100, (3,0), up
+notes:
+  step 1: A fall does not end the episode. The agent is put back on S.
+expect:
+  step 1:
+    Q((3,0),right): -50
+  step 2:
+    Q((3,0),up): -0.5
+  step 4:
+    Q((2,1),down): -50.25
