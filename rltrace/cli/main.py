@@ -21,6 +21,9 @@ COMMANDS = {
     "new": "new",
     "schema": "schema",
     "compare": "compare",
+    "analyze": "analyze",
+    "simulate": "simulate",
+    "import-gym": "import_gym",
 }
 
 

@@ -79,8 +79,9 @@ class Quiz:
         sys.stdout.write(
             "\n" * (slide.moment != START) + as_text(title_lines(slide.title, self.view.width), self.colour)
         )
+        first_update = min((block.stage for block in slide.blocks if block.is_working), default=0)
         before = [
-            Block(block.earlier[-1][1])
+            Block(block.at(first_update - 1) or block.earlier[0][1])
             for block in slide.blocks
             if isinstance(block.content, Tables) and block.earlier
         ]

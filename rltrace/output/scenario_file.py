@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from rltrace.model.episode import Ending, Episode
+from rltrace.model.errors import InputError
 from rltrace.model.numbers import in_full
 from rltrace.model.scenario import Scenario
 
@@ -51,6 +52,8 @@ def episode_row(episode: Episode, scenario: Scenario) -> str:
     is_unfinished = episode.ending is Ending.CUT and algorithm.averages_returns
     is_cut_by_limit = episode.ending is Ending.LIMIT and len(episode.turns) == scenario.max_steps
     if is_unfinished or is_cut_by_limit or (episode.ending is Ending.LIMIT and algorithm.averages_returns):
+        if not scenario.world.transitions:
+            raise InputError("Monte Carlo needs an episode that has ended", None, "Play it to its end first.")
         items.append("...")
     return ", ".join(filter(None, items))
 

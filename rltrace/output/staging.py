@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rltrace.output.terminal import alignment, content_lines, title_lines
+from rltrace.output.terminal import alignment, content_lines
 from rltrace.output.terminal_tables import Line
 from rltrace.slides.blocks import Block, Slide
 
@@ -29,8 +29,8 @@ def staged_lines(slide: Slide, stage: int, width: int, height: int) -> tuple[lis
         )
         pieces.append((shown, len(whole), stage in (block.stage, *(start for start, _ in block.earlier))))
 
-    lines = title_lines(slide.title, width)
-    has_room = len(lines) + sum(room for _, room, _ in pieces) <= height
+    lines: list[Line] = []
+    has_room = sum(room for _, room, _ in pieces) <= height
     new = []
     for shown, room, is_new in pieces:
         new += [len(lines), len(lines) + len(shown)] * is_new

@@ -57,6 +57,9 @@ class Presenter:
             ]
         else:
             blocks += draft.working or self._right_lines(snapshot, errata)
+            if errata and draft.working:
+                # The right result stands alone for a stage, before the source's is set beside it.
+                draft, stage = draft._replace(earlier=[*draft.earlier, (stage, draft.sheet)]), stage + 1
             blocks += errata_blocks(errata, self.typesetter, stage)
         blocks += self._tables(draft, errata, stage)
         if errata and not view.as_printed:

@@ -17,19 +17,20 @@ def _is(name: str, value: str, sign: str = "=") -> str:
 
 
 def strip(world: World, here: str, origin: str | None = None) -> Sentence:
-    """The states in a row, with the agent's in brackets and an arrow out of the one that it left."""
+    """The states in a row, with the agent's in brackets and where it came from."""
     states: Sequence[str] = (*world.states[:20], *world.terminal[:20])
     if world.grid or here not in states or sum(len(s) + 3 for s in states) > _LONGEST_STRIP:
         states = list(dict.fromkeys(filter(None, (origin, here))))
     start, stop = states.index(origin or here), states.index(here)
     spans = []
     for index, state in enumerate(states):
-        arrow = "→" if start == index - 1 < stop else "←" if stop < start == index else GLUE
+        arrow = {(index - 1, index): "→", (index, index - 1): "←"}.get((start, stop), GLUE)
         spans += [Span(f"{GLUE}{arrow} ")] * (index > 0)
         spans.append(
             Span(f"[{state}]", "agent") if state == here else Span(state, "" if state == origin else "muted")
         )
-    return Sentence([*spans, Span("  (it stays)", "muted")] if origin == here else spans)
+    remark = "it stays" if origin == here else f"from {origin}" * (abs(start - stop) > 1)
+    return Sentence([*spans, Span(f"  ({remark})", "muted")] if remark else spans)
 
 
 def trail_text(trail: Sequence[Transition], notation: Notation, has_ended: bool = False) -> str:

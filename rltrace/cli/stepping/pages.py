@@ -48,7 +48,9 @@ class Pages:
 
     @property
     def _update_stages(self) -> set[int]:
-        return {self.slide.last_stage, *(block.stage for block in self.slide.blocks if block.is_working)}
+        """The last update comes with whatever is said after it."""
+        stages = [block.stage for block in self.slide.blocks if block.is_working]
+        return {*stages[:-1], self.slide.last_stage}
 
     def next_update(self) -> bool:
         if not self.forward():

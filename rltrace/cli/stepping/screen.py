@@ -9,12 +9,13 @@ from rltrace.cli.stepping.display import KEYS, Cancelled, Page
 from rltrace.cli.stepping.keyboard import ESCAPE, RESIZED, Keyboard
 from rltrace.cli.streams import WIDEST
 from rltrace.output.staging import staged_lines
-from rltrace.output.terminal import as_text, content_lines
+from rltrace.output.terminal import as_text, content_lines, title_lines
 from rltrace.output.terminal_tables import STYLES, Line
 from rltrace.slides.blocks import Slide, sentence
 
 _COMMANDS = {" ": "", "enter": "", "right": "", "page down": "", "left": "b", "erase": "b", "page up": "b"}
 _COMMANDS |= {"home": "g", "end": "G", ESCAPE: "redraw", "other": "redraw", "\f": "redraw"}
+_FEWER_KEYS = ("space next · b back · ? help · q quit", "? help · q quit")
 _SCROLLS = {"up": -1, "k": -1, "down": 1, "j": 1}
 
 
@@ -34,15 +35,22 @@ class ScreenDisplay:
         columns, rows = columns or 80, rows or 24
         width, said = max(10, min(columns, WIDEST)), prompt or self.page.message
         message = content_lines(sentence(said, "strong"), width)[-max(1, rows // 3) :] if said else []
-        height = max(1, rows - 1 - len(message))
+        title = title_lines(self.page.slide.title, width)[: rows // 6]
+        height = max(1, rows - 1 - len(title) - len(message))
         body, newest = staged_lines(self.page.slide, self.page.stage, width, height)
         top = min(newest.start, newest.stop - height) if self.top is None else self.top
         self.top = top = max(0, min(top, len(body) - height))
         more = "↑" * (top > 0) + "↓" * (top + height < len(body))
         place = f" {self.page.place} {f'{more} more ' * bool(more)}"
-        keys = KEYS if len(place) + len(KEYS) < columns else "space next · b back · ? help · q quit"
+        keys = next((keys for keys in (KEYS, *_FEWER_KEYS) if len(place) + len(keys) < columns), "?")
         footer = [Segment(place, STYLES["place"]), Segment(f" {keys}", STYLES["muted"])]
-        shown: list[Line] = [*body[top : top + height], *[[]] * (height - len(body)), *message, footer]
+        shown: list[Line] = [
+            *title,
+            *body[top : top + height],
+            *[[]] * (height - len(body)),
+            *message,
+            footer,
+        ]
         lines = as_text(
             [Segment.adjust_line_length(line, columns, pad=False) for line in shown[:rows]], self.colour
         )

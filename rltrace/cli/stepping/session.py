@@ -14,7 +14,7 @@ from rltrace.engine.cursor import Cursor
 from rltrace.engine.positions import past_the_end, position, unit_of
 from rltrace.engine.run import Run, experience
 from rltrace.model.errors import InputError, quoted
-from rltrace.model.events import Choice, Frame, Transition
+from rltrace.model.events import Choice, Frame, Transition, Update
 from rltrace.model.scenario import Scenario
 from rltrace.output.files import write_new
 from rltrace.output.scenario_file import as_yaml, with_episodes
@@ -122,10 +122,8 @@ class Session:
             block for block in self.pages.slide.blocks if block.is_working and block.stage <= self.pages.stage
         ]
         here, is_ahead = cursor.index, not shown and self.pages.stage < self.pages.slide.last_stage
-        states = self.scenario.world.states
-        usual = [
-            update.cell for update in cursor.snapshot().updates(states[:1] if algorithm.plans else None)
-        ][:1]
+        updates = [item for block in shown for item in block.reveals if isinstance(item, Update)]
+        usual = [update.cell for update in updates if update.cell.name in algorithm.learned_tables][-1:]
         reader = QuantityReader(self.scenario)
         reader.known = {
             name: shape
