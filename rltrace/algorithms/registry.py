@@ -21,8 +21,8 @@ from rltrace.model.scenario import Algorithm
 
 _COMMON_KEYS = "title source course about notes world algorithm init digits expect errata"
 _FAMILY_KEYS = {
-    "control": "episodes sample seed policy epsilon ties",
-    "prediction": "episodes sample seed policy",
+    "control": "episodes sample seed experiment policy epsilon ties",
+    "prediction": "episodes sample seed experiment policy",
     "planning": "ties",
 }
 ALGORITHMS: dict[str, Algorithm] = {}

@@ -25,7 +25,7 @@ class Table:
 
     def expected(self, s: str, policy: Row) -> Operand:
         row = self.rows.get(s)
-        return expectation([policy[a] for a in row], list(row.values())) if row else 0.0
+        return expectation(list(policy.values()), [row[a] for a in policy]) if row else 0.0
 
     def move(self, s: str, a: str, alpha: Number, target: Rule, *operands: Operand) -> None:
         """Move a cell by α toward the target of these operands."""

@@ -22,8 +22,8 @@ from rltrace.model.errors import InputError
 from rltrace.model.numbers import Notation
 from rltrace.output.formats import SLIDE_FORMATS, choose_format
 from rltrace.output.records import FORMAT, dumps, final_tables, number, row_data, settings_data
-from rltrace.reading.loader import load_variants
-from rltrace.reading.settings import label_of
+from rltrace.reading.loader import load_variants, source_of
+from rltrace.reading.settings import label_of, varied_settings
 from rltrace.slides.blocks import View
 from rltrace.slides.comparison import Parting, SideBySide, policy_cause
 from rltrace.teaching.comparison import Comparison
@@ -60,7 +60,9 @@ def command(
     Example: rltrace compare sarsa-lecture --vary ties=first,random
     """
     name = choose_format(format_name, output, FORMATS)
-    varied, scenarios = zip(*load_variants(file, settings_from(settings), vary or []), strict=True)
+    varied, scenarios = zip(
+        *load_variants(source_of(file), settings_from(settings), varied_settings(vary or [])), strict=True
+    )
     if len(scenarios) < 2:
         raise InputError("compare needs two or more settings", None, "For example: --vary alpha=0.1,0.5")
     guard_inputs(scenarios[0], output)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rltrace.algorithms.rules import return_from_next
 from rltrace.algorithms.tables import Table, Traces
-from rltrace.engine.chance import Draws, Odds, standard_normal
+from rltrace.engine.chance import Draws, Odds
 from rltrace.model import limits
 from rltrace.model.episode import Ending
 from rltrace.model.errors import InputError
@@ -37,6 +37,7 @@ class DrawingAgent:
         self.steps, self.episode = memory.steps, memory.episodes  # begun so far
         self.last_step = 0  # at which the current episode is cut off
         self.final_step = math.inf  # at which the sample is complete
+        self.longest = scenario.max_steps or limits.EPISODE_STEPS
         self.earned = 0.0  # in the current episode
         self.legal = scenario.world.legal
         self.Q = memory.tables.get("Q", {})
@@ -77,8 +78,7 @@ class DrawingAgent:
     def _begin_episode(self) -> None:
         self.episode += 1
         self.earned = 0.0
-        longest = self.scenario.max_steps or limits.EPISODE_STEPS
-        self.last_step = min(self.steps + longest, limits.STEPS + 1)
+        self.last_step = min(self.steps + self.longest, limits.STEPS + 1)
         first = self.odds.initial_policy if self.episode == 1 else None
         usual = None if self.epsilon_at else self.odds.policy
         self.fixed_actions = usual if first is None else first
@@ -136,16 +136,21 @@ class DrawingAgent:
         bounds, results = self.odds.outcomes[s, a]
         reward, spread, s2, _ = results[bisect(bounds, self.draws.outcome())] if bounds else results[0]
         if spread:
-            reward += spread * standard_normal(self.draws.noise())
+            reward += spread * self.draws.noise()
         self.earned += reward
         return reward, s2
 
     def target_policy(self, s: str) -> Row:
+        """Best liked first, so that floats are added in the order in which lanes add them."""
         if s not in self.legal:
             return {}
         if self.scenario.policy:
-            return self.scenario.policy[s]
-        return epsilon_greedy(self.Q[s], self._epsilon(s, self.steps) or 0 * self.gamma, self.scenario.ties)
+            policy = self.scenario.policy[s]
+        else:
+            policy = epsilon_greedy(
+                self.Q[s], self._epsilon(s, self.steps) or 0 * self.gamma, self.scenario.ties
+            )
+        return {a: policy[a] for a in self.odds.ranked[s]}
 
     def toss(self) -> tuple[bool, float]:
         side, chance = divmod(2 * self.draws.coin(), 1)

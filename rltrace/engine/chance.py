@@ -23,7 +23,7 @@ Result = tuple[float, float, str, Number]
 
 
 class Draws(NamedTuple):
-    """Where each kind of uniform number in [0, 1) comes from."""
+    """Where each kind of number comes from: the noise is standard normal, and the others lie in [0, 1)."""
 
     start: Draw
     action: Draw
@@ -33,12 +33,15 @@ class Draws(NamedTuple):
 
     @classmethod
     def seeded(cls, seed: int, steps_done: int = 0) -> "Draws":
-        draw = Random(seed).random
         # A stream of its own keeps the coins the same when a run's experience is forced on another.
         coin = Random(seed + 2**128).random
         for _ in range(steps_done):
             coin()
-        return cls(draw, draw, draw, draw, coin)
+        return cls.of(Random(seed).random)._replace(coin=coin)
+
+    @classmethod
+    def of(cls, draw: Draw) -> "Draws":
+        return cls(draw, draw, draw, lambda: _standard_normal(draw()), draw)
 
 
 def lottery(weighted: Iterable[tuple[Prize, Number]]) -> Lottery[Prize]:
@@ -51,7 +54,7 @@ def outcome_lottery(outcomes: Iterable[Outcome]) -> Lottery[Result]:
     return lottery(((float(r), float(spread), s2, r), p) for p, r, s2, spread in outcomes)
 
 
-def standard_normal(u: float) -> float:
+def _standard_normal(u: float) -> float:
     from statistics import NormalDist
 
     return NormalDist().inv_cdf(u or 2.0**-54)

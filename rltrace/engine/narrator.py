@@ -7,7 +7,7 @@ from fractions import Fraction
 from rltrace.algorithms.rules import midpoint
 from rltrace.algorithms.tables import Table
 from rltrace.engine.agent import DrawingAgent
-from rltrace.engine.chance import Draws, Odds, needs_model, outcome_lottery, standard_normal
+from rltrace.engine.chance import Draws, Odds, needs_model, outcome_lottery
 from rltrace.engine.journal import Journal, RecordedTable, RecordedTraces
 from rltrace.engine.script import Player, check_legal, check_nothing_left, possible_outcomes
 from rltrace.model import limits
@@ -140,7 +140,7 @@ class Narrator(DrawingAgent):
         if turn.reward is not None:
             return turn.reward, s2
         if spread:
-            drawn = mean + spread * standard_normal(self.draws.noise())
+            drawn = mean + spread * self.draws.noise()
             return self.journal.kept(drawn, "a reward is drawn from a normal distribution"), s2
         return reward, s2
 

@@ -1,6 +1,7 @@
 """The tables of a learner, and the counters that its schedules need."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from rltrace.model.events import Frame, ToFloats, Update
@@ -47,6 +48,13 @@ class Memory:
     def copy(self) -> "Memory":
         tables = {name: {s: dict(row) for s, row in rows.items()} for name, rows in self.tables.items()}
         return Memory(tables, self.steps, self.episodes, self.is_exact)
+
+    def in_floats(self) -> "Memory":
+        memory = self.copy()
+        for row in (row for rows in memory.tables.values() for row in rows.values()):
+            row.update({a: float(value) for a, value in row.items() if isinstance(value, Fraction)})
+        memory.is_exact = False
+        return memory
 
     def apply(self, frame: Frame) -> None:
         for event in frame.events:

@@ -121,13 +121,13 @@ class Schedule:
                     # Rounding alone can leave the range, as 0.3 − 0.1·3 does.
                     value = exactly(t, k, n)
                     if not 0 <= value <= 1:
-                        raise self._error(t, f"is {float(value):.6g}")
+                        raise self.error(t, f"is {float(value):.6g}")
             except ZeroDivisionError:
-                raise self._error(t, "divides by zero") from None
+                raise self.error(t, "divides by zero") from None
             except OverflowError:
-                raise self._error(t, "overflows: a part of it is too large for a number") from None
+                raise self.error(t, "overflows: a part of it is too large for a number") from None
             except ValueError:
-                raise self._error(t, "has no value") from None
+                raise self.error(t, "has no value") from None
             return value if exact and isinstance(value, Fraction) and not too_long(value) else float(value)
 
         if self.counters:
@@ -135,7 +135,7 @@ class Schedule:
         constant = checked(1, 1, 1)
         return lambda t, k, n: constant
 
-    def _error(self, step: int, fault: str) -> InputError:
+    def error(self, step: int, fault: str) -> InputError:
         mend = f"{self.symbol} must lie in [0, 1]."
         if self.counters:
             mend += " The counters start at 1; min(1, …) and max(0, …) keep a schedule in range."

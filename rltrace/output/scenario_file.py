@@ -60,7 +60,7 @@ def episode_row(episode: Episode, scenario: Scenario) -> str:
 
 def with_episodes(scenario: Scenario, episodes: Iterable[Episode]) -> dict[str, Any]:
     """The scenario's document with other experience, and without what was said about its own."""
-    dropped = ("about", "sample", "notes", "expect", "errata")
+    dropped = ("about", "sample", "experiment", "notes", "expect", "errata")
     document = {key: value for key, value in scenario.document.items() if key not in dropped}
     rows = [episode_row(episode, scenario) for episode in episodes]
     return document | {"episodes": rows} if rows else document

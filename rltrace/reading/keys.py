@@ -43,6 +43,7 @@ SCENARIO_KEYS = {
     "max_steps": Key("number", "A drawn episode is cut off after this many steps."),
     "seed": Key("number", "Fixes every draw."),
     "digits": Key("number", "Decimals shown."),
+    "experiment": Key("experiment", "What 'rltrace simulate' does where its flags are silent."),
     "notes": Key("mapping", "Moment → a remark shown there."),
     "expect": Key("mapping", "Moment → quantity → the value that 'rltrace check' requires."),
     "errata": Key("mapping", "Moment → quantity → the value that the source prints wrongly."),
@@ -67,6 +68,13 @@ GRID_KEYS = {
 }
 WORLD_KEYS = LISTED_WORLD_KEYS | GRID_KEYS
 SAMPLE_KEYS = ("episodes", "steps")
+EXPERIMENT_KEYS = {
+    "runs": Key("number", "Runs of each setting."),
+    **{unit: Key("number", f"How many {unit} each run draws.") for unit in SAMPLE_KEYS},
+    "vary": Key("mapping", "Key → the values to try."),
+    "watch": Key("row", "Cells to follow."),
+    "curves": Key("row", "The curves to draw."),
+}
 
 _OTHER_NAMES = {
     "discount": "gamma",

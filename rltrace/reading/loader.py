@@ -1,11 +1,11 @@
 """A document to a Scenario: the one loader behind every command."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rltrace.algorithms.registry import ALGORITHMS
 from rltrace.model import limits
@@ -16,6 +16,7 @@ from rltrace.model.world import World
 from rltrace.reading.chances import read_policy, read_ties
 from rltrace.reading.claims import ClaimReader, read_notes
 from rltrace.reading.coherence import check_keys, check_scenario
+from rltrace.reading.defaults import read_defaults
 from rltrace.reading.document import read_document
 from rltrace.reading.episodes import read_episodes, read_sample
 from rltrace.reading.files import find_scenario, read_world_file, world_in
@@ -33,20 +34,29 @@ Origin = str | os.PathLike[str] | Mapping[str, Any]
 _MISPLACED = dict.fromkeys(WORLD_KEYS, "It is a key of the world: indent it under 'world:'.")
 
 
-def load(origin: Origin, settings: Settings | None = None, varies_algorithm: bool = False) -> Scenario:
+class Unread(NamedTuple):
+    document: Node
+    folder: Path  # in which its world file is looked for
+
+
+def source_of(origin: Origin) -> Unread:
     """From a path, the name of a bundled scenario, or a document as Python data."""
     if isinstance(origin, Mapping):
-        return read_scenario(from_python(origin, "scenario"), Path(), settings, varies_algorithm)
+        return Unread(from_python(origin, "scenario"), Path())
     path = find_scenario(origin)
-    return read_scenario(read_document(path), path.parent, settings, varies_algorithm)
+    return Unread(read_document(path), path.parent)
+
+
+def load(origin: Origin, settings: Settings | None = None) -> Scenario:
+    return read_scenario(*source_of(origin), settings)
 
 
 def load_variants(
-    origin: Origin, settings: Settings, vary: list[str]
-) -> list[tuple[dict[str, str], Scenario]]:
-    """A scenario for each combination of the values given to --vary."""
+    source: Unread, settings: Settings, vary: Mapping[str, Sequence[object]]
+) -> list[tuple[dict[str, object], Scenario]]:
+    """A scenario for each combination of the varied values."""
     return [
-        (varied, load(origin, {**settings, **varied}, "algorithm" in map(key_name, varied)))
+        (varied, read_scenario(*source, {**settings, **varied}, "algorithm" in map(key_name, varied)))
         for varied in combinations(vary)
     ]
 
@@ -106,6 +116,8 @@ def _read(document: Entries) -> Scenario:
                     )
 
     read(_plain_readers(fields, algorithm))
+    with problems.gathered():
+        read_defaults(fields.get("experiment"))
     if algorithm is None or world is None:
         problems.stop_if_any()
     assert algorithm and world

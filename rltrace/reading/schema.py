@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from rltrace.algorithms.registry import ALGORITHMS
-from rltrace.reading.keys import SAMPLE_KEYS, SCENARIO_KEYS, WORLD_KEYS, Key
+from rltrace.reading.keys import EXPERIMENT_KEYS, SAMPLE_KEYS, SCENARIO_KEYS, WORLD_KEYS, Key
 
 _Item = str | float | bool  # an editor's YAML reads `on` and `010` as it likes
 _Row = _Item | list[_Item]
@@ -65,6 +65,7 @@ def json_schema() -> dict[str, Any]:
     shapes["sample"] = _model(
         "Sample", {unit: Key("number", f"How many {unit} to draw.") for unit in SAMPLE_KEYS}, shapes
     )
+    shapes["experiment"] = _model("Experiment", EXPERIMENT_KEYS, shapes)
     shapes["world"] = str | _model("World", WORLD_KEYS, shapes)
     schema = _model("rltrace scenario", SCENARIO_KEYS, shapes).model_json_schema()
     return {

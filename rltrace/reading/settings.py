@@ -19,7 +19,7 @@ from rltrace.reading.values import as_keyword, as_name, lone_number
 Settings = Mapping[str, object]
 
 _ABOUT_THE_RUN = ("expect", "errata", "notes")
-_ONLY_SHOWN = ("title", "source", "course", "about", "digits", *_ABOUT_THE_RUN)
+_ONLY_SHOWN = ("title", "source", "course", "about", "digits", "experiment", *_ABOUT_THE_RUN)
 _IN_PLACE_OF = {"epsilon": "policy", "policy": "epsilon"}
 
 
@@ -35,19 +35,25 @@ def assignments(options: Sequence[str], flag: str) -> dict[str, str]:
     return settings
 
 
-def combinations(options: Sequence[str]) -> list[dict[str, str]]:
-    """Every combination of the values given to --vary."""
+def varied_values(text: str) -> list[str]:
+    return [value.strip() for value in split_outside(text, "([{", ")]}") if value.strip()] or [""]
+
+
+def varied_settings(options: Sequence[str]) -> dict[str, list[str]]:
+    """The values given to --vary, by key."""
     varied = assignments(options, "--vary")
     if len({key_name(key) for key in varied}) < len(options):
         raise InputError(
             "--vary names a key twice", None, "Give all of its values at once: --vary alpha=0.1,0.5"
         )
-    values = [
-        [v.strip() for v in split_outside(text, "([{", ")]}") if v.strip()] or [""]
-        for text in varied.values()
-    ]
-    limits.within(prod(map(len, values)), limits.SETTINGS, "settings from --vary")
-    return [dict(zip(varied, chosen, strict=True)) for chosen in product(*values)]
+    return {key: varied_values(text) for key, text in varied.items()}
+
+
+def combinations(varied: Mapping[str, Sequence[object]]) -> list[dict[str, object]]:
+    limits.within(prod(map(len, varied.values())), limits.SETTINGS, "settings from --vary")
+    if empty := [key for key, values in varied.items() if not len(values)]:
+        raise InputError(f"no values are given for {empty[0]}")
+    return [dict(zip(varied, chosen, strict=True)) for chosen in product(*varied.values())]
 
 
 def label_of(varied: Mapping[str, object]) -> str:

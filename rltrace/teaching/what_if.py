@@ -91,7 +91,7 @@ class _Base:
 
         def run(script: list[Episode], asked: Player | None = None) -> Run:
             coin = Draws.seeded(scenario.seed, self.memory.steps).coin
-            draws = Draws(random.random, random.random, random.random, random.random, coin)
+            draws = Draws.of(random.random)._replace(coin=coin)
             return Run(replace(scenario, episodes=script), self.memory.copy(), draws, asked)
 
         # The player is asked once. From then on all is forced, so that it can be gone over again.

@@ -1,0 +1,94 @@
+"""rltrace simulate"""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rltrace.cli.options import File, Output, Set, Vary, format_option, guard_inputs, settings_from
+from rltrace.cli.progress import progress_bar
+from rltrace.cli.streams import emit, has_colour, width_for
+from rltrace.output.formats import choose_format
+from rltrace.reading.defaults import CURVES
+from rltrace.reading.experiments import USUAL_RUNS, read_experiment
+from rltrace.reading.settings import label_of, varied_settings
+
+FORMATS = ("rich", "plain", "json", "csv")
+
+
+def command(
+    file: File,
+    runs: Annotated[
+        int | None,
+        typer.Option(metavar="N", help=f"Runs of each setting; {USUAL_RUNS} unless the file says."),
+    ] = None,
+    vary: Vary = None,
+    episodes: Annotated[
+        int | None, typer.Option(metavar="N", help="Episodes to draw, after the forced ones.")
+    ] = None,
+    steps: Annotated[
+        int | None, typer.Option(metavar="N", help="Steps to draw, in place of episodes.")
+    ] = None,
+    watch: Annotated[
+        list[str] | None, typer.Option(metavar="CELL", help="Follow a cell, such as 'Q(b,left)'. Repeatable.")
+    ] = None,
+    curves: Annotated[
+        list[str] | None,
+        typer.Option("--curve", metavar="NAME", help=f"Draw {', '.join(CURVES)}. Repeatable."),
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Write a figure: .png, .svg or .pdf.")
+    ] = None,
+    cores: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Use at most this many cores. The result is the same."),
+    ] = None,
+    settings: Set = None,
+    format_name: Annotated[str | None, format_option(FORMATS)] = None,
+    output: Output = None,
+) -> None:
+    """Run a scenario with many seeds, and show its learning curves.
+
+    Example: rltrace simulate experiment-cliff --runs 200 --vary algorithm=sarsa,q-learning
+    """
+    from rltrace.experiments.simulation import simulate
+    from rltrace.experiments.workers import available_cores
+    from rltrace.output.curves import panels
+    from rltrace.output.plot import check_plot, write_plot
+
+    name = choose_format(format_name, output, FORMATS)
+    asked = (runs, episodes, steps, watch or (), curves or ())
+    variants, runs, shown = read_experiment(
+        file, settings_from(settings), varied_settings(vary or []), *asked
+    )
+    guard_inputs(variants[0].scenario, output, plot)
+    if plot:
+        check_plot(plot)
+
+    with progress_bar(runs * len(variants)) as update:
+
+        def progress(done: float) -> None:
+            if name in ("rich", "plain"):
+                import_module("rltrace.output.chart")  # slow, so it is done while the workers run
+            update(done)
+
+        results = simulate(variants, runs, min(available_cores(), cores or available_cores()), progress)
+
+    labels = [label_of(result.settings) or result.scenario.algorithm.name for result in results]
+    if plot:
+        write_plot(plot, panels(results, shown), labels, results[0].scenario.heading, runs)
+    if name in ("json", "csv"):
+        from rltrace.output.simulation_data import render_csv, render_json
+
+        emit((render_json if name == "json" else render_csv)(results), output)
+        return
+    from rltrace.output import chart, terminal
+    from rltrace.slides.experiment import summary_slide
+
+    width, colour = width_for(name, output), has_colour(output) and name == "rich"
+    charts = [
+        "\n" + terminal.as_text(chart.chart_lines(panel, labels, width), colour)
+        for panel in panels(results, shown, most=1)
+    ]
+    emit([*terminal.render([summary_slide(results, labels)], width, colour), *charts], output)

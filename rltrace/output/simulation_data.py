@@ -1,0 +1,67 @@
+"""The results of an experiment as JSON and CSV."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rltrace.arrays.sparse import Floats
+from rltrace.experiments.simulation import Curve, Simulation
+from rltrace.output.records import FORMAT, Record, by_state, dumps, settings_data
+from rltrace.output.spreadsheet import csv_lines
+
+
+def _numbers(values: Floats) -> list[Any]:
+    return [value + 0.0 if math.isfinite(value) else None for value in values.tolist()]
+
+
+def _table(result: Simulation, values: Floats) -> Record:
+    world, name = result.scenario.world, result.scenario.algorithm.main_table
+    if name == "V":
+        return {name: dict(zip(world.states, _numbers(values), strict=True))}
+
+    def row(s: str) -> Record:
+        cells = dict(zip(world.actions, _numbers(values[world.index[s]]), strict=True))
+        return {action: cells[action] for action in world.legal[s]}
+
+    return {name: by_state(world, row)}
+
+
+def _curve(curve: Curve) -> Record:
+    numbers = {"mean": curve.mean, "sd": curve.sd, "margin": curve.margin}
+    return {
+        "unit": curve.unit,
+        "x": curve.x.tolist(),
+        **{k: _numbers(v) for k, v in numbers.items()},
+        "true": curve.true_value,
+    }
+
+
+def render_json(results: Sequence[Simulation]) -> Iterator[str]:
+    variants = [
+        {
+            "settings": settings_data(result.settings),
+            "runs": result.runs,
+            "steps": result.steps,
+            "cut_episodes": result.cut_episodes,
+            "returns": _numbers(result.returns),
+            "mean": _table(result, result.mean),
+            "sd": _table(result, result.sd),
+            "curves": {name: _curve(curve) for name, curve in result.curves.items()},
+        }
+        for result in results
+    ]
+    yield dumps({"format": FORMAT, "variants": variants}) + "\n"
+
+
+def render_csv(results: Sequence[Simulation]) -> Iterator[str]:
+    def rows() -> Iterator[list[object]]:
+        for result in results:
+            settings = settings_data(result.settings).values()
+            for name, curve in result.curves.items():
+                columns = (curve.mean, curve.mean - curve.margin, curve.mean + curve.margin, curve.sd)
+                for point in zip(curve.x.tolist(), *map(_numbers, columns), strict=True):
+                    yield [*settings, name, curve.unit, *point, curve.true_value]
+
+    return csv_lines(
+        [*results[0].settings, "curve", "unit", "x", "mean", "low", "high", "sd", "true"], rows()
+    )
