@@ -2,7 +2,6 @@
 
 from rltrace.algorithms.roles import Agent, Frames
 from rltrace.algorithms.rules import midpoint, td_target
-from rltrace.model.events import Remark
 from rltrace.model.policy import best_actions
 from rltrace.model.world import NO_ACTION
 
@@ -20,8 +19,8 @@ def double_q(agent: Agent) -> Frames:
                 greedy = agent.scenario.ties.among(best_actions(mine.rows[s2]))
                 a2 = greedy[int(chance * len(greedy))]
                 drawn = ", drawn among those that tie" if len(greedy) > 1 else ""
-                agent.note(
-                    Remark(f"The coin picks {mine.name}. Its best action in {s2} is a′ = {a2}{drawn}.")
+                agent.remark(
+                    "The coin picks {}. Its best action in {} is a′ = {}{}.", mine.name, s2, a2, drawn
                 )
             alpha = agent.step_size(mine, s, a)
             mine.move(s, a, alpha, td_target, r, agent.gamma, other.read(s2, a2))

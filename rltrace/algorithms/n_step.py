@@ -5,7 +5,6 @@ from collections import deque
 from rltrace.algorithms.roles import Agent, Frames
 from rltrace.algorithms.rules import n_step_target
 from rltrace.model.episode import Ending
-from rltrace.model.events import Remark
 from rltrace.model.numbers import Number
 from rltrace.model.world import NO_ACTION
 
@@ -36,7 +35,7 @@ def n_step(agent: Agent) -> Frames:
 
         if waiting and agent.ending(s) is Ending.CUT:
             undone = "update is" if len(waiting) == 1 else f"{len(waiting)} updates are"
-            agent.note(Remark(f"The trace is cut short, so the last {undone} left undone."))
+            agent.remark("The trace is cut short, so the last {} left undone.", undone)
             waiting.clear()
             rewards.clear()
         while waiting:

@@ -58,6 +58,9 @@ class Agent(Protocol):
     def solve(self, world: World) -> Sequence[Number]:
         """The values of a reward process."""
 
+    def remark(self, template: str, *names: str) -> None:
+        """A sentence for the reader, with the names in place of each {}."""
+
     def note(self, event: Event) -> None: ...
 
     def end_step(self) -> Frame | None: ...

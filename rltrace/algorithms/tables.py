@@ -11,21 +11,23 @@ from rltrace.model.world import NO_ACTION
 class Table:
     """A terminal state has no row, and is worth 0."""
 
+    zero: float = 0.0
+
     def __init__(self, name: str, rows: Rows) -> None:
         self.name = name
         self.rows = rows
 
     def read(self, s: str, a: str = NO_ACTION) -> Operand:
         row = self.rows.get(s)
-        return row[a] if row else 0.0
+        return row[a] if row else self.zero
 
     def best(self, s: str) -> Operand:
         row = self.rows.get(s)
-        return max(row.values()) if row else 0.0
+        return max(row.values()) if row else self.zero
 
     def expected(self, s: str, policy: Row) -> Operand:
         row = self.rows.get(s)
-        return expectation(list(policy.values()), [row[a] for a in policy]) if row else 0.0
+        return expectation(list(policy.values()), [row[a] for a in policy]) if row else self.zero
 
     def move(self, s: str, a: str, alpha: Number, target: Rule, *operands: Operand) -> None:
         """Move a cell by α toward the target of these operands."""

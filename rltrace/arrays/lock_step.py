@@ -38,9 +38,7 @@ _LANES: Arithmetic = {
     "exp": np.exp,
     "log": np.log,
     "number": lambda x: x if isinstance(x, np.ndarray) else float(x),
-    "list": lambda values: (
-        lambda t, listed=np.array([0, *values]): listed.take(t.astype(np.intp), mode="clip")
-    ),
+    "list": _last_repeats,
 }
 
 

@@ -8,7 +8,7 @@ from rltrace.algorithms.rules import return_from_next
 from rltrace.algorithms.tables import Table, Traces
 from rltrace.engine.chance import Draws, Odds
 from rltrace.model import limits
-from rltrace.model.episode import Ending
+from rltrace.model.episode import Ending, Sample
 from rltrace.model.errors import InputError
 from rltrace.model.events import Event, Frame, Operand, Rule
 from rltrace.model.memory import CHOICES, Memory, counts_of
@@ -36,7 +36,7 @@ class DrawingAgent:
         self.scenario, self.memory, self.draws, self.odds = scenario, memory, draws, odds
         self.steps, self.episode = memory.steps, memory.episodes  # begun so far
         self.last_step = 0  # at which the current episode is cut off
-        self.final_step = math.inf  # at which the sample is complete
+        self.final_step = self.final_episode = math.inf  # at which the sample is complete
         self.longest = scenario.max_steps or limits.EPISODE_STEPS
         self.earned = 0.0  # in the current episode
         self.legal = scenario.world.legal
@@ -69,11 +69,15 @@ class DrawingAgent:
     def episodes(self) -> Iterator[str]:
         unit, amount = self.scenario.sample
         self.final_step = self.steps + amount if unit == "steps" else math.inf
-        final_episode = self.episode + amount if unit == "episodes" else math.inf
-        while self.steps < self.final_step and self.episode < final_episode:
+        self.final_episode = self.episode + amount if unit == "episodes" else math.inf
+        while self.steps < self.final_step and self.episode < self.final_episode:
             self._begin_episode()
             self.last_step = int(min(self.last_step, self.final_step))
             yield self._draw_start()
+
+    def sample_left(self) -> Sample:
+        left = min(self.final_step - self.steps, self.final_episode - self.episode)
+        return self.scenario.sample._replace(amount=int(left))
 
     def _begin_episode(self) -> None:
         self.episode += 1
@@ -116,11 +120,11 @@ class DrawingAgent:
         row = self.Q[s]
         values = list(row.values())
         top = max(values)
-        if values.count(top) == 1:
+        if (tied := values.count(top)) == 1:
             return self.legal[s][values.index(top)]
-        greedy = [a for a in actions if row[a] == top]
-        place = int((u - epsilon) / (1 - epsilon) * len(greedy)) if self.shares_ties else 0
-        return greedy[min(place, len(greedy) - 1)]
+        greedy = actions if tied == len(actions) else [a for a in actions if row[a] == top]
+        place = int((u - epsilon) / (1 - epsilon) * tied) if self.shares_ties else 0
+        return greedy[place if place < tied else -1]
 
     def _scheduled_epsilon(self, s: str, t: int) -> float | None:
         epsilon = self._epsilon(s, t)
@@ -181,6 +185,9 @@ class DrawingAgent:
 
         solver = Solver(world, self.scenario, exact=not isinstance(self.gamma, float))
         return solver.as_numbers(solver.evaluate(uniform(world.legal))) if world.states else []
+
+    def remark(self, template: str, *names: str) -> None:
+        pass
 
     def note(self, event: Event) -> None:
         pass

@@ -45,6 +45,7 @@ class Journal:
         self.is_exact = is_exact
         self.needs_floats = ""  # why, once a number has stopped being a short fraction
         self.has_overflowed = False
+        self.has_news = False  # of either kind
 
     def kept(self, value: Number, why_float: str = TOO_LONG) -> Number:
         """The value, as a float if it is too long a fraction."""
@@ -54,9 +55,9 @@ class Journal:
             value, why_float = float(value), TOO_LONG
         if type(value) is float:
             if self.is_exact:
-                self.needs_floats = self.needs_floats or why_float
+                self.needs_floats, self.has_news = self.needs_floats or why_float, True
             if not math.isfinite(value):
-                self.has_overflowed = True
+                self.has_overflowed = self.has_news = True
         return value
 
     def work(self, name: Cell | None, rule: Rule, *operands: Operand) -> Worked:
@@ -75,11 +76,25 @@ class Journal:
         return returns[::-1]
 
 
-class RecordedTable(Table):
+class WatchedTable(Table):
+    """Its writes are watched, and not recorded."""
+
+    zero = 0  # goes with fractions and floats alike
+
     def __init__(self, name: str, rows: Rows, journal: Journal) -> None:
         super().__init__(name, rows)
         self.journal = journal
 
+    def move(self, s: str, a: str, alpha: Number, target: Rule, *operands: Operand) -> None:
+        row = self.rows[s]
+        row[a] = self.journal.kept(toward(row[a], alpha, target(*operands)))
+
+    def assign(self, s: str, a: str, rule: Rule, *operands: Operand) -> Operand:
+        self.rows[s][a] = value = self.journal.kept(rule(*operands))
+        return value
+
+
+class RecordedTable(WatchedTable):
     def read(self, s: str, a: str = NO_ACTION) -> Read:
         row = self.rows.get(s)
         return Read(Cell(self.name, s, a), row[a] if row else ZERO)

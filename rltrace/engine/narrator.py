@@ -1,19 +1,15 @@
 """An agent that follows forced episodes before it draws, works in fractions, and records everything."""
 
-from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
 
 from rltrace.algorithms.rules import midpoint
-from rltrace.algorithms.tables import Table
-from rltrace.engine.agent import DrawingAgent
 from rltrace.engine.chance import Draws, Odds, needs_model, outcome_lottery
-from rltrace.engine.journal import Journal, RecordedTable, RecordedTraces
+from rltrace.engine.exact_agent import ExactAgent
+from rltrace.engine.journal import RecordedTable
 from rltrace.engine.script import Player, check_legal, check_nothing_left, possible_outcomes
-from rltrace.model import limits
 from rltrace.model.episode import Ending, Episode, Turn
 from rltrace.model.errors import InputError
-from rltrace.model.events import Choice, EpisodeEnd, Event, Frame, Operand, Rule, ToFloats, Transition
+from rltrace.model.events import Choice, EpisodeEnd, Event, Frame, Operand, Remark, Rule, Transition
 from rltrace.model.memory import CHOICES, Memory
 from rltrace.model.numbers import Number
 from rltrace.model.quantities import Cell, Moment
@@ -24,7 +20,7 @@ _DRAWN = Episode()
 _FREE = Turn()
 
 
-class Narrator(DrawingAgent):
+class Narrator(ExactAgent):
     def __init__(
         self,
         scenario: Scenario,
@@ -36,19 +32,18 @@ class Narrator(DrawingAgent):
     ) -> None:
         super().__init__(scenario, memory, draws, odds)
         self.script, self.player = script, player
-        self.journal = Journal(memory.is_exact)
         self.forced = _DRAWN  # the current episode
         self.turns_done = 0
-        self.trail: list[Transition] = []
         self.next_action: str | None = None
         self.chosen_epsilon: Number | None = None
-        self._set_parameters(memory.is_exact)
+
+    @property
+    def is_drawing(self) -> bool:
+        """Whether the forced episodes are behind it."""
+        return self.forced is _DRAWN
 
     def table(self, name: str) -> RecordedTable:
-        return RecordedTable(name, self.memory.tables[name], self.journal)
-
-    def traces(self, table: Table) -> RecordedTraces:
-        return RecordedTraces(table, self.table("E"), self.scenario.traces == "replacing")
+        return self._recorded(name)
 
     def episodes(self) -> Iterator[str]:
         for episode in self.script:
@@ -100,12 +95,6 @@ class Narrator(DrawingAgent):
         self.next_action = action
         return action
 
-    def _epsilon(self, s: str, t: int) -> Number | None:
-        epsilon = super()._epsilon(s, t)
-        if type(epsilon) is float and self.journal.is_exact:
-            self.journal.kept(epsilon, "ε is no short fraction")
-        return epsilon
-
     def _scheduled_epsilon(self, s: str, t: int) -> float | None:
         return None if self.chosen_epsilon is None else float(self.chosen_epsilon)
 
@@ -127,28 +116,17 @@ class Narrator(DrawingAgent):
     def _outcome(self, s: str, a: str, turn: Turn) -> tuple[Number, str]:
         world = self.scenario.world
         if turn.reward is None and turn.next_state is None:
-            bounds, results = self.odds.outcomes[s, a]
+            lottery = self.odds.outcomes[s, a]
         elif world.transitions and (self.forced.place or None in turn):
-            bounds, results = outcome_lottery(possible_outcomes(world, s, a, turn, self.forced))
+            lottery = outcome_lottery(possible_outcomes(world, s, a, turn, self.forced))
             if turn.reward is not None and turn.next_state is not None:
-                return turn.reward, results[0][2]
+                return turn.reward, lottery[1][0][2]
         elif turn.reward is not None and turn.next_state is not None:
             return turn.reward, turn.next_state
         else:
             raise needs_model(world)
-        mean, spread, s2, reward = results[bisect(bounds, self.draws.outcome())] if bounds else results[0]
-        if turn.reward is not None:
-            return turn.reward, s2
-        if spread:
-            drawn = mean + spread * self.draws.noise()
-            return self.journal.kept(drawn, "a reward is drawn from a normal distribution"), s2
-        return reward, s2
-
-    def step_size(self, table: Table, s: str, a: str) -> Number:
-        alpha = super().step_size(table, s, a)
-        if type(alpha) is float and self.journal.is_exact:
-            self.journal.kept(alpha, "the step size is no short fraction")
-        return alpha
+        result = self._drawn(lottery)
+        return self._reward(result) if turn.reward is None else turn.reward, result[2]
 
     def _count(self, table: str, s: str, a: str) -> None:
         self.table(table).overwrite(s, a, self.memory.tables[table][s][a] + 1)
@@ -159,6 +137,9 @@ class Narrator(DrawingAgent):
     def returns(self, rewards: list[Number]) -> Sequence[Operand]:
         return self.journal.returns(rewards, self.gamma)
 
+    def remark(self, template: str, *names: str) -> None:
+        self.note(Remark(template.format(*names)))
+
     def note(self, event: Event) -> None:
         self.journal.events.append(event)
 
@@ -166,7 +147,8 @@ class Narrator(DrawingAgent):
         return self.close(Moment("step", self.steps))
 
     def end_episode(self, s: str) -> Frame:
-        super().end_episode(s)
+        if self.forced.ending is Ending.OPEN:
+            self._check_length(s, self.forced.place or self.scenario.places.get("sample"))
         ending, scenario = self.ending(s), self.scenario
         if ending is Ending.TERMINAL:
             check_nothing_left(self.forced, self.turns_done, s)
@@ -174,27 +156,10 @@ class Narrator(DrawingAgent):
             cause = f"Monte Carlo needs an episode that has ended, and this one stops in {s}"
             place = self.forced.place_of(len(self.forced.items) - 1)
             raise InputError(cause, place, f"End it in {scenario.world.end}, or add ... to draw the rest.")
-        elif self._is_endless():
-            cause = f"episode {self.episode} has not ended after {limits.EPISODE_STEPS:,} steps, the limit"
-            place = self.forced.place or scenario.places.get("sample")
-            raise InputError(cause, place, "Add a line such as 'max_steps: 100' to cut long episodes off.")
+
         next_action = self.next_action or (self.forced.next_action if ending is not Ending.TERMINAL else None)
         self.note(EpisodeEnd(ending, next_action))
         return self.close(Moment("episode", self.episode))
-
-    def _is_endless(self) -> bool:
-        is_drawn = self.forced.ending is Ending.OPEN and not self.scenario.max_steps
-        return is_drawn and self.turns_done >= limits.EPISODE_STEPS and self.steps != self.final_step
-
-    def close(self, moment: Moment) -> Frame:
-        journal = self.journal
-        if journal.has_overflowed:
-            cause = f"a value overflows at step {self.steps}"
-            raise InputError(cause, self.scenario.places.get("alpha"), "The run diverges. Try a smaller α.")
-        if journal.needs_floats and journal.is_exact:
-            self._go_on_in_floats()
-        events, journal.events = journal.events, []
-        return Frame(moment, events, self.steps, self.episode, self.trail)
 
     def overwrite(self, frame: Frame, cells: Mapping[Cell, Number]) -> None:
         for (name, s, a), value in cells.items():
@@ -205,14 +170,3 @@ class Narrator(DrawingAgent):
                     self.table("Q").overwrite(s, a, midpoint(Q1[s][a], Q2[s][a]))
         frame.events.extend(self.journal.events)
         self.journal.events.clear()
-
-    def _go_on_in_floats(self) -> None:
-        self.journal.is_exact = self.memory.is_exact = False
-        self.note(ToFloats(self.journal.needs_floats))
-        self._set_parameters(exact=False)
-        for name, rows in self.memory.tables.items():
-            table = self.table(name)
-            for s, row in rows.items():
-                for a, value in row.items():
-                    if type(value) is Fraction:
-                        table.overwrite(s, a, float(value))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rltrace.engine.chance import Draws, Odds
+from rltrace.engine.exact_agent import ExactAgent
 from rltrace.engine.narrator import Narrator
 from rltrace.engine.script import Player
 from rltrace.engine.snapshot import LearningSnapshot, Snapshot
@@ -32,6 +33,7 @@ class Run:
     ) -> None:
         self.scenario = scenario
         self.memory = memory or (Memory({}) if scenario.algorithm.plans else Memory.at_start(scenario))
+        self._may_skim = False
         self.worker: Planner | Narrator
         if scenario.algorithm.plans:
             from rltrace.engine import planner
@@ -55,8 +57,27 @@ class Run:
     def frames_as_computed(self) -> Iterator[Frame]:
         """Each frame before the scenario's overwrites; the caller then calls `overwrite`."""
         yield self.worker.close(START)
-        yield from filter(None, self.scenario.algorithm.run(self.worker))
-        yield self.worker.close(END)
+        worker: Planner | ExactAgent = self.worker
+        for frame in filter(None, self.scenario.algorithm.run(worker)):
+            yield frame
+            if self._may_skim and frame.moment.kind == "episode" and (quick := self._quicker_agent()):
+                yield from filter(None, self.scenario.algorithm.run(worker := quick))
+                break
+        yield worker.close(END)
+
+    def skim(self) -> None:
+        """From here on only the end and a change to floats are wanted, so other frames may be left out."""
+        # Batch TD carries more than its table from one episode to the next.
+        self._may_skim = self.scenario.algorithm.name != "batch-td" and not self.scenario.overwrites
+
+    def _quicker_agent(self) -> ExactAgent | None:
+        """For the episodes that are still to be drawn."""
+        if not isinstance(agent := self.worker, Narrator) or not agent.is_drawing:
+            return None
+        self.memory.steps, self.memory.episodes = agent.steps, agent.episode
+        return ExactAgent(
+            replace(agent.scenario, sample=agent.sample_left()), self.memory, agent.draws, agent.odds
+        )
 
     def overwrite(self, frame: Frame) -> None:
         self.worker.overwrite(frame, self.scenario.overwrites.get(frame.moment, {}))
@@ -68,6 +89,7 @@ class Run:
         return self.worker.snapshot(frame)
 
     def finish(self) -> Snapshot:
+        self.skim()
         for frame in self:
             last = frame
         return self.snapshot(last)

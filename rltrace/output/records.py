@@ -12,7 +12,7 @@ from rltrace.engine.snapshot import Snapshot
 from rltrace.model.events import Operand, Read, RowRead, Rule, ToFloats, Update, Worked
 from rltrace.model.numbers import Number
 from rltrace.model.policy import Row
-from rltrace.model.quantities import END, START, Quantity, Value
+from rltrace.model.quantities import Quantity, Value
 from rltrace.model.scenario import Scenario
 from rltrace.model.terms import roles_of
 from rltrace.model.world import NO_ACTION, NO_STATE, World
@@ -109,7 +109,9 @@ class Records:
         scenario, view, last = self.scenario, self.view, 0
         run = Run(scenario)
         for frame in run.frames_as_computed():
-            last = last if frame.moment in (START, END) else position(frame, scenario)
+            last = max(last, position(frame, scenario))
+            if view.detail == "summary":
+                run.skim()
             is_listed = view.detail != "summary" and is_within(view.steps, last)
             if is_listed:
                 snapshot = run.snapshot(frame)

@@ -24,7 +24,15 @@ def slides_of(scenario: Scenario, view: View) -> Iterator[Slide]:
     first = FIRST_SWEEPS if scenario.algorithm.plans else FIRST_STEPS
     is_shortened = view.detail is None and view.steps is None
     last, for_the_end = 0, list[Block]()
+    remarks = {*presenter.notes, *presenter.errata} - {START, END}
+    last_shown = (
+        0 if view.detail == "summary" else first if is_shortened else view.steps[1] if view.steps else None
+    )
     for frame in run:
+        remarks.discard(frame.moment)
+        last = max(last, frame.steps)
+        if not remarks and last_shown is not None and last > last_shown:
+            run.skim()
         if frame.moment == START:
             yield from filter(None, [presenter.slide(run.snapshot(frame))])
         elif frame.moment != END:

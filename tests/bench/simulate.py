@@ -22,9 +22,9 @@ CASES = [
     (BOTH, LAKE, 1000, 50),
     (BOTH, TAXI, 1000, 50),
     (["mc-control"], LAKE, 200, 5),
-    (["mc-control"], CLIFF, 200, 5),
-    *(([name], CLIFF, 400, 3) for name in ("expected-sarsa", "double-q", "n-step-sarsa", "sarsa-lambda")),
-    *(([name], LAKE, 400, 3) for name in ("td0", "mc-evaluation", "n-step-td", "td-lambda", "batch-td")),
+    (["mc-control"], CLIFF, 50, 5),
+    *(([name], CLIFF, 100, 3) for name in ("expected-sarsa", "double-q", "n-step-sarsa", "sarsa-lambda")),
+    *(([name], LAKE, 100, 3) for name in ("td0", "mc-evaluation", "n-step-td", "td-lambda", "batch-td")),
     (["bandit"], ARMS, 2000, 3),
 ]
 
@@ -78,7 +78,7 @@ def main(cases=CASES):
             "--vary",
             f"algorithm={','.join(algorithms)}",
         ]
-        (timing,) = timed(command)
+        (timing,) = timed(command, repeats=3 if goal >= 20 else 1)
         megabytes = once(command, watches_workers=True).megabytes
         counts = re.findall(r"[0-9][0-9,]*", re.search(r"Steps, all runs(.*)", timing.output)[1])
         steps = [int(count.replace(",", "")) for count in counts]
@@ -90,7 +90,8 @@ def main(cases=CASES):
             loop_seconds / timing.seconds,
             [sum(steps) / 1e6 / s for s in (timing.seconds, loop_seconds)],
         )
-        figures = f"{timing.seconds:.2f} s, {speeds[0]:.1f} against {speeds[1]:.3f} M/s, {ratio:.1f}×, {megabytes:.0f} MB"
+        figures = f"{timing.seconds:.2f} s, {speeds[0]:.1f} against {speeds[1]:.3f} M/s, "
+        figures += f"{ratio:.1f}×, {megabytes:.0f} MB"
         name = "4 arms" if world is ARMS else world[0].partition("-")[0]
         report(
             f"{', '.join(algorithms)}; {name}; {runs:,} runs",
