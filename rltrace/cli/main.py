@@ -24,6 +24,8 @@ COMMANDS = {
     "analyze": "analyze",
     "simulate": "simulate",
     "import-gym": "import_gym",
+    "worksheet": "worksheet",
+    "grade": "grade",
 }
 
 

@@ -12,6 +12,7 @@ from rltrace.model.errors import InputError
 from rltrace.model.events import Choice, EpisodeEnd, Event, Frame, Operand, Remark, Rule, Transition
 from rltrace.model.memory import CHOICES, Memory
 from rltrace.model.numbers import Number
+from rltrace.model.policy import epsilon_greedy
 from rltrace.model.quantities import Cell, Moment
 from rltrace.model.scenario import Scenario
 from rltrace.model.world import NO_ACTION
@@ -74,8 +75,6 @@ class Narrator(ExactAgent):
             action, item = episode.next_action if is_last else None, len(episode.items) - 1
         if action is not None:
             check_legal(self.scenario.world, s, action, episode, item)
-        elif self.player and len(self.legal[s]) > 1:
-            return self.player.action(s)
         return action
 
     def choose(self, s: str, ahead: bool = False) -> str:
@@ -88,6 +87,9 @@ class Narrator(ExactAgent):
             policy = scenario.policy if self.fixed_actions is self.odds.policy else scenario.initial_policy
             fixed = policy[s] if policy else None
         forced = None if self.forced is _DRAWN else self._forced_action(s)
+        if forced is None and self.player and len(self.legal[s]) > 1:
+            chances = fixed if epsilon is None else epsilon_greedy(self.Q[s], epsilon, scenario.ties)
+            forced = self.player.action(s, chances)
         action = super().choose(s, ahead) if forced is None else forced
         if action != NO_ACTION:
             values = None if epsilon is None else dict(self.Q[s])

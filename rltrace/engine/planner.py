@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from rltrace.engine.exact_model import Values
 from rltrace.engine.plan_snapshot import PlanSnapshot
-from rltrace.engine.solver import NotFinite, Solver
+from rltrace.engine.solver import FINE_MARGIN, NotFinite, Solver
 from rltrace.model import limits
 from rltrace.model.errors import InputError, listed
 from rltrace.model.events import Event, Frame, Picks, Plan, Remark, ToFloats
@@ -12,6 +12,8 @@ from rltrace.model.numbers import FLOAT_TOLERANCE, ZERO, Number, equal
 from rltrace.model.policy import Policy
 from rltrace.model.quantities import Cell, Moment
 from rltrace.model.scenario import Scenario
+
+_FAR_SIGHTED = 0.999
 
 
 class Planner:
@@ -24,6 +26,7 @@ class Planner:
         self.plan = Plan("none", self.V, self.V, policy=scenario.policy or scenario.initial_policy)
         self.remarks: list[Event] = []
         self.iterations = 0
+        self.settled: set[int] = set()  # policies that only a very small gain could change
         self.has_said_floats = False
 
     def _record(self, method: str, V: Values, policy: Policy | Picks | None) -> None:
@@ -87,6 +90,11 @@ class Planner:
         improved = self.solver.improve(self.V, current)
         if improved == current and self.scenario.gamma == 1:
             improved = self._stay_where_free(current)
+        elif improved == current and self.scenario.gamma > _FAR_SIGHTED:
+            # In floats a gain too small to break a tie still adds up. Rounding could bring a policy back.
+            self.settled.add(hash(tuple(current)))
+            finer = self.solver.improve(self.V, current, FINE_MARGIN)
+            improved = current if hash(tuple(finer)) in self.settled else finer
         limits.within(self.iterations, limits.SWEEPS, "iterations", self.scenario.places.get("gamma"))
         self.plan = self.plan._replace(improved=improved)
         return None if improved == current else improved

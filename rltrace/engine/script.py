@@ -6,6 +6,7 @@ from typing import Protocol
 from rltrace.model.episode import Episode, Turn
 from rltrace.model.errors import InputError, listed
 from rltrace.model.numbers import in_full
+from rltrace.model.policy import Row
 from rltrace.model.world import Outcome, World
 
 
@@ -14,7 +15,7 @@ class Player(Protocol):
 
     def start(self) -> str | None: ...
 
-    def action(self, state: str) -> str | None: ...
+    def action(self, state: str, policy: Row | None) -> str | None: ...
 
     def outcome(self, state: str, action: str) -> Turn | None: ...
 

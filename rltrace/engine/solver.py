@@ -17,7 +17,7 @@ from rltrace.model.world import World
 
 Answer = TypeVar("Answer")
 # The optimum is sought more finely than ties are judged, as an error of one step adds up over many.
-_FINE_MARGIN = 1e-12
+FINE_MARGIN = 1e-12
 _WARM_UP_SWEEPS = 1000
 
 
@@ -89,7 +89,9 @@ class Solver:
                 f"with γ = 1, V({names[0]}) has no finite value: {whose} never leaves "
                 f"{listed(names, 6)}, and the rewards there never stop",
                 self.scenario.places.get("gamma"),
-                "Use a gamma below 1, or give those states a way to a terminal state that the policy takes.",
+                "Use a gamma below 1, or give those states a way to a terminal state that the policy takes."
+                + " initial_policy sets the first policy."
+                * ("initial_policy" in self.scenario.algorithm.keys),
             )
         return self._attempt(lambda: self.model.evaluate(policy, worthless))
 
@@ -111,7 +113,7 @@ class Solver:
         while (key := hash(tuple(picks))) not in tried:
             tried.add(key)
             V, earning = self.evaluate(picks, "the best policy"), picks
-            picks = self.improve(V, picks, _FINE_MARGIN)
+            picks = self.improve(V, picks, FINE_MARGIN)
         return V, earning
 
     def _first_policy(self, V: Values) -> Picks:
@@ -125,4 +127,4 @@ class Solver:
         else:
             if self.why_floats:
                 return self.loops.way_out()
-        return self.improve(V, None, _FINE_MARGIN)
+        return self.improve(V, None, FINE_MARGIN)

@@ -121,7 +121,7 @@ class Schedule:
                     # Rounding alone can leave the range, as 0.3 − 0.1·3 does.
                     value = exactly(t, k, n)
                     if not 0 <= value <= 1:
-                        raise self.error(t, f"is {float(value):.6g}")
+                        raise self.error(t, f"is {float(value):.15g}")
             except ZeroDivisionError:
                 raise self.error(t, "divides by zero") from None
             except OverflowError:

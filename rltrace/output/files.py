@@ -37,9 +37,37 @@ def replacing(path: Path) -> Iterator[Path]:
         raise cannot_write(path, error) from None
 
 
-def write_whole(path: Path, chunks: Iterable[str]) -> None:
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
+def _write(path: Path, chunks: Iterable[str]) -> None:
+    with path.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
         file.writelines(chunks)
+
+
+def write_whole(path: Path, chunks: Iterable[str]) -> None:
+    with replacing(path) as draft:
+        _write(draft, chunks)
+
+
+def write_folder(folder: Path, files: Iterable[tuple[Path, Iterable[str]]]) -> None:
+    """All are written beside their places first, so that a failure leaves the folder as it was."""
+    home = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    draft, names = home / f".rltrace-{os.urandom(6).hex()}", []
+    try:
+        draft.mkdir()
+        for name, chunks in files:
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            _write(draft / name, chunks)
+            names.append(name)
+        if not folder.exists():
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            draft.rename(folder)
+            return
+        for name in names:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).replace(folder / name)
+    except OSError as error:
+        raise cannot_write(folder, error) from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def write_new(path: Path, text: str) -> None:

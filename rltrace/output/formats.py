@@ -48,10 +48,14 @@ def render_slides(
         from rltrace.output import html
 
         return html.render(slides, title)
-    if name in ("latex", "latex-fragment", "beamer"):
+    if name in ("latex", "latex-fragment"):
         from rltrace.output import latex
 
-        return latex.render(slides, name)
+        return latex.render(slides) if name == "latex" else latex.fragment(slides)
+    if name == "beamer":
+        from rltrace.output import beamer
+
+        return beamer.render(slides)
     from rltrace.output import terminal
 
     return terminal.render(slides, width, colour and name == "rich")

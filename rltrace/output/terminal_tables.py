@@ -13,7 +13,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from rltrace.model.errors import printable
-from rltrace.output.layout import column_widths, split_columns
+from rltrace.output.layout import column_widths, is_left_aligned, split_columns
 from rltrace.slides.blocks import GLUE, Table
 
 Line = list[Segment]
@@ -66,12 +66,9 @@ def _drawn(table: Table, look: _Look) -> list[Line]:
         and any("\n" in cell.text for row in table.rows for cell in row),
     )
     widths = column_widths(table)
-    for index, title in enumerate(table.header):
-        is_words = index == 0 or all(row[index].style == "words" for row in table.rows)
-        justify: JustifyMethod = "left" if is_words else "center" if table.is_map else "right"
-        drawn.add_column(
-            _text(title), justify=justify, no_wrap=True, width=widths[index] or 1, vertical="middle"
-        )
+    for title, width, is_left in zip(table.header, widths, is_left_aligned(table), strict=True):
+        justify: JustifyMethod = "left" if is_left else "center" if table.is_map else "right"
+        drawn.add_column(_text(title), justify=justify, no_wrap=True, width=width or 1, vertical="middle")
     for row in table.rows:
         drawn.add_row(*(_text(cell.text, STYLES.get(cell.style)) for cell in row))
     lines = _MEASURER.render_lines(drawn, pad=False)

@@ -91,6 +91,10 @@ def world_from_gym(environment: Any, **options: Any) -> Document:
         raise InputError(
             f"{name} has no transition table", None, "FrozenLake, CliffWalking and Taxi have one."
         )
+    if getattr(inner, "fickle_passenger", False):
+        raise InputError(
+            f"{name}'s transition table leaves the fickle passenger out", None, "Drop that option."
+        )
     limits.within(len(table), limits.STATES, "states")
     starts = dict(enumerate(getattr(inner, "initial_state_distrib", ())))
     entered = {

@@ -53,11 +53,15 @@ def _straight(match: re.Match[str]) -> str:
     return f'{before}"{double}"' if single is None else before + "'" + single.replace("’", "'") + "'"
 
 
+def as_pasted(text: str) -> str:
+    """Without odd spaces, and without the code fence that it may have been copied with."""
+    text = with_plain_spaces(text)
+    return _FENCE.sub("", text) if _FENCE.match(text.lstrip()) else text
+
+
 def as_typed_for_yaml(name: str, text: str) -> Source:
     """Undo what word processors and web pages do to YAML. Every line keeps its number."""
-    text = with_plain_spaces(text)
-    if _FENCE.match(text.lstrip()):
-        text = _FENCE.sub("", text)
+    text = as_pasted(text)
     if "\t" in text:
         _check_indentation(Source(name, text))
         text = text.replace("\t", "  ")

@@ -78,8 +78,22 @@ class Block(NamedTuple):
     is_working: bool = False
     is_formula: bool = False  # the rule in symbols, which a quiz keeps for a hint
 
+    @property
+    def versions(self) -> list[tuple[int, int | None, Content]]:
+        """Each content, with the stage that brings it and the stage that replaces it."""
+        every = [
+            *(version for version in self.earlier if version[0] < self.stage),
+            (self.stage, self.content),
+        ]
+        stops = [*(start for start, _ in every[1:]), None]
+        return [
+            (start, stop, content)
+            for (start, content), stop in zip(every, stops, strict=True)
+            if start != stop
+        ]
+
     def at(self, stage: int) -> Content | None:
-        shown = [content for start, content in (*self.earlier, (self.stage, self.content)) if start <= stage]
+        shown = [content for start, _, content in self.versions if start <= stage]
         return shown[-1] if shown else None
 
 

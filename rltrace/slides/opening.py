@@ -28,7 +28,7 @@ def _counters(schedule: Schedule) -> list[str]:
     return [counts[counter] for counter in COUNTERS if counter in schedule.counters]
 
 
-def _policy(policy: Policy, scenario: Scenario) -> str:
+def _policy(policy: Policy, scenario: Scenario, most: int) -> str:
     if policy == uniform(scenario.world.legal):
         return "uniform"
 
@@ -36,7 +36,7 @@ def _policy(policy: Policy, scenario: Scenario) -> str:
         taken = [a if p == 1 else f"{a}{GLUE}{in_full(p)}" for a, p in policy[s].items() if p]
         return f"{s}{GLUE}→{GLUE}" * bool(s) + " or ".join(taken)
 
-    return listed(map(entry, policy), 16)
+    return listed(map(entry, policy), most)
 
 
 def settings(scenario: Scenario) -> str:
@@ -56,7 +56,7 @@ def settings(scenario: Scenario) -> str:
     )
 
 
-def conventions(scenario: Scenario) -> list[str]:
+def conventions(scenario: Scenario, most_states: int = 16) -> list[str]:
     """Everything that somebody needs to know to get the same numbers."""
     algorithm, ties = scenario.algorithm, scenario.ties
     lines = [algorithm.convention]
@@ -82,11 +82,10 @@ def conventions(scenario: Scenario) -> list[str]:
         lines += _counters(schedule)
     if scenario.initial_policy or algorithm.name == "policy-iteration":
         first = scenario.initial_policy or uniform(scenario.world.legal)
-        lines.append(f"The first policy is {_policy(first, scenario)}.")
+        lines.append(f"The first policy is {_policy(first, scenario, most_states)}.")
     if scenario.policy:
-        lines.append(
-            f"The {'target ' * bool(scenario.epsilon)}policy is {_policy(scenario.policy, scenario)}."
-        )
+        fixed = _policy(scenario.policy, scenario, most_states)
+        lines.append(f"The {'target ' * bool(scenario.epsilon)}policy is {fixed}.")
     if "ties" in algorithm.keys and scenario.world.has_actions:
         ranked = (
             f"Ties go to the first of {listed(ties.ranking)}."

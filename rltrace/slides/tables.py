@@ -26,6 +26,8 @@ class Sheet:
     agent: str | None = None
     focus: Sequence[str] = ()  # states that a shortened table keeps
 
+    only: Sequence[str] = ()  # the states to show, in place of all
+
     def before(self, agent: str | None = None) -> "Sheet":
         return replace(
             self, changed=(), read=(), printed={}, is_before=True, agent=agent, focus=self.states_in_play
@@ -73,7 +75,7 @@ class Sheet:
                     _part(len(arms), len(world.actions), "actions"),
                 )
             ]
-        states = self._shown(world.states, self.states_in_play, usual)
+        states = self.only or self._shown(world.states, self.states_in_play, usual)
         caption = _part(len(states), len(world.states), "states")
         if "V" in names:
             rows = [[Box(s), *(self.box(Cell(name, s, NO_ACTION)) for name in names)] for s in states]

@@ -33,6 +33,16 @@ _VISITS = {
 
 def rivals_at(scenario: Scenario, asks: Iterable[Ask], occurrence: int = -1) -> dict[Ask, list[Rival]]:
     """Where a frame updates a cell more than once, `occurrence` says which update is meant."""
+    return {
+        ask: [rival for rival in every if not is_same(rival.value, right)]
+        for ask, (right, every) in right_and_rivals(scenario, asks, occurrence).items()
+    }
+
+
+def right_and_rivals(
+    scenario: Scenario, asks: Iterable[Ask], occurrence: int = -1
+) -> dict[Ask, tuple[Value, list[Rival]]]:
+    """Also the mistakes that happen to give the right value."""
     grouped = by_moment(asks)
     if not grouped:
         return {}
@@ -61,7 +71,7 @@ def rivals_at(scenario: Scenario, asks: Iterable[Ask], occurrence: int = -1) -> 
     for ask, (right, own, beside, policy_rivals) in found.items():
         misplaced = [rival for rival in wrong_cell(beside) if rival.written_to == ask[1]] if beside else []
         every = [*misplaced, *(slips(own) if own else ()), *policy_rivals, *replayed[ask]]
-        rivals[ask] = [rival for rival in every if not is_same(rival.value, right)]
+        rivals[ask] = (right, every)
     return rivals
 
 

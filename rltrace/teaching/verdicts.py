@@ -7,7 +7,8 @@ from rltrace.model.quantities import Claim, Value
 from rltrace.teaching.mistakes import Rival, fitting
 from rltrace.teaching.precision import is_right, is_same, is_two_digits
 
-RIGHT, ROUNDED, CARRIED, WRONG, BLANK = "right", "rounded", "carried", "wrong", "blank"
+VERDICTS = RIGHT, ROUNDED, CARRIED, WRONG, BLANK = "right", "rounded", "carried", "wrong", "blank"
+CREDITED = (RIGHT, ROUNDED, CARRIED)
 
 
 class Verdict(NamedTuple):
@@ -17,7 +18,7 @@ class Verdict(NamedTuple):
 
     @property
     def earns_mark(self) -> bool:
-        return self.name in (RIGHT, ROUNDED, CARRIED)
+        return self.name in CREDITED
 
 
 def judge(claim: Claim, right: Value, rivals: Callable[[], Iterable[Rival]], digits: int) -> Verdict:

@@ -1,10 +1,11 @@
 """Asking the student for what a played step needs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from rltrace.engine.script import describe
 from rltrace.model.episode import Turn
 from rltrace.model.errors import InputError, listed
+from rltrace.model.numbers import Number
 from rltrace.model.scenario import Scenario
 from rltrace.reading.nodes import typed
 from rltrace.reading.rows import Row, known_name
@@ -27,11 +28,9 @@ class AskedPlayer:
         can_draw = self.world.start or len(self.world.states) == 1
         return None if can_draw else self._name("A new episode. Start in", "state", self.world.states)
 
-    def action(self, state: str) -> str | None:
-        has_policy = bool(self.scenario.epsilon or self.scenario.policy)
-        return self._name(
-            f"Action{f' in {state}' if state else ''}?", "action", self.world.legal[state], has_policy
-        )
+    def action(self, state: str, policy: Mapping[str, Number] | None) -> str | None:
+        question = f"Action{f' in {state}' if state else ''}?"
+        return self._name(question, "action", self.world.legal[state], may_draw=policy is not None)
 
     def another_action(self, state: str, taken: str) -> str:
         question = f"What if, instead of {taken}{f' in {state}' if state else ''}:"

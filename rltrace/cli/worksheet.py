@@ -1,0 +1,118 @@
+"""rltrace worksheet"""
+
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rltrace.cli.options import File, Set, format_option, guard_inputs, settings_from, show_slides
+from rltrace.cli.progress import progress_bar
+from rltrace.model import limits
+from rltrace.model.coursework import STUDENT_FOLDER, Owner, folder_name
+from rltrace.model.errors import InputError, Place, Source
+from rltrace.model.scenario import Scenario
+from rltrace.output import moodle
+from rltrace.output.files import write_folder
+from rltrace.output.formats import choose_format
+from rltrace.output.worksheet_files import ENDINGS, paths_of, variant_files
+from rltrace.reading.loader import load
+from rltrace.reading.students import read_students
+from rltrace.slides.blocks import Slide, said
+from rltrace.teaching.exercises import Setter, identity
+
+_BANK = Path("moodle.xml")
+
+
+def _owners(variants: int | None, students: str | None) -> list[Owner]:
+    if students is not None:
+        owners = [Owner(folder_name(name), name) for name in read_students(students)]
+        if variants not in (None, len(owners)):
+            raise InputError(
+                f"--students makes one variant a name, {len(owners)} in all", None, "Drop --variants."
+            )
+        return owners
+    if variants is None or variants < 1:
+        raise InputError("how many exercises?", None, "Give --variants N, 1 or more, or --students LIST.")
+    limits.within(variants, limits.VARIANTS, "variants")
+    return [Owner(f"{number:03}") for number in range(1, variants + 1)]
+
+
+class _Worksheet:
+    """Iterate for its files; `report` is good afterwards."""
+
+    def __init__(self, scenario: Scenario, owners: list[Owner], name: str, draws_values: bool) -> None:
+        self.scenario, self.owners, self.name = scenario, owners, name
+        self.setter = Setter(scenario, draws_values)
+        self.hidden, self.drawn = Counter[str](), Counter[Hashable]()
+
+    def __iter__(self) -> Iterator[tuple[Path, Iterable[str]]]:
+        with progress_bar(len(self.owners)) as update, tempfile.TemporaryFile("w+", encoding="utf-8") as bank:
+            for done, owner in enumerate(self.owners):
+                update(done)
+                exercise = self.setter.exercise_for(owner)
+                self.hidden.update(exercise.hidden)
+                self.drawn[identity(exercise.scenario)] += 1
+                yield from variant_files(exercise, owner, self.name)
+                bank.writelines(moodle.questions(exercise, self.scenario.heading, owner.variant))
+            bank.seek(0)
+            yield _BANK, moodle.bank(bank)
+
+    def report(self, folder: Path) -> Slide:
+        count, sharing = len(self.owners), sum(times for times in self.drawn.values() if times > 1)
+        never = [mistake for mistake, times in self.hidden.items() if times == count]
+        sometimes = [f"{mistake} in {times:,}" for mistake, times in self.hidden.items() if times < count]
+        blocks = said(
+            f"Wrote {count:,} variant{'s' * (count > 1)} and {_BANK} to {folder}.",
+            f"Hand out only the folders named {STUDENT_FOLDER}: the other files hold the answers.",
+            f"Mark what comes back with: rltrace grade {folder} ANSWERS...",
+        )
+        blocks += said(
+            "The world has no transitions, so rewards and next states are made up."
+            * (not self.scenario.world.transitions),
+            f"{sharing:,} students share an exercise with another, as this scenario allows few."
+            * bool(sharing),
+            f"No variant tells these mistakes apart: {', '.join(never)}. Each gives the right number, or "
+            "another mistake's. Try another α or γ, or longer episodes." * bool(never),
+            f"Some variants cannot tell a mistake apart: {', '.join(sometimes)}." * bool(sometimes),
+            style="slip",
+        )
+        return Slide("", blocks + said("Every variant tells the common mistakes apart." * (not self.hidden)))
+
+
+def command(
+    file: File,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write to.")],
+    variants: Annotated[int | None, typer.Option(metavar="N", help="How many different exercises.")] = None,
+    students: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LIST", help="A file of names, one a line. Each name always gets the same variant."
+        ),
+    ] = None,
+    keep_init: Annotated[
+        bool, typer.Option("--keep-init", help="Keep the scenario's starting values, in place of fresh ones.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Overwrite the files of an earlier worksheet.")
+    ] = False,
+    settings: Set = None,
+    format_name: Annotated[str | None, format_option(ENDINGS)] = None,
+) -> None:
+    """Make different exercises from one scenario, with keys, solutions and a Moodle question bank.
+
+    Example: rltrace worksheet sarsa-lecture --variants 30 -o homework
+    """
+    name, owners = choose_format(format_name or "markdown", None, ENDINGS), _owners(variants, students)
+    scenario = load(file, settings_from(settings))
+    paths = [output / path for owner in owners for path in paths_of(owner, name)] + [output / _BANK]
+    if (existing := [path for path in paths if os.path.lexists(path)]) and not force:
+        mend = "Choose another folder, or overwrite with --force."
+        raise InputError("this already exists", Place(Source(str(existing[0]))), mend)
+    guard_inputs(scenario, *existing)
+    worksheet = _Worksheet(scenario, owners, name, draws_values=not keep_init)
+    write_folder(output, worksheet)
+    show_slides([worksheet.report(output)], "rich", "", None)

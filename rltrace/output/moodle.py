@@ -1,0 +1,77 @@
+"""Exercises as a Moodle XML bank of numerical questions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from rltrace.model.errors import printable
+from rltrace.model.numbers import Notation, Number, rounded, size, to_significant
+from rltrace.model.quantities import Claim
+from rltrace.output.html import unstyled
+from rltrace.slides.blocks import Block, Slide, said
+from rltrace.slides.errata import stated
+from rltrace.slides.feedback import diagnosis
+from rltrace.slides.typeset import Typesetter
+from rltrace.slides.worksheet import precision, problem_blocks
+from rltrace.teaching.exercises import Exercise
+from rltrace.teaching.mistakes import fitting
+from rltrace.teaching.precision import is_right
+from rltrace.teaching.verdicts import WRONG, Verdict
+
+
+def _with_text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
+    element = SubElement(parent, tag, attributes)
+    SubElement(element, "text").text = printable(text)
+    return element
+
+
+def _html(blocks: Sequence[Block]) -> str:
+    return unstyled([Slide("", blocks)])
+
+
+def _tolerance(value: Number, others: Iterable[Number], digits: int) -> float:
+    """Wide enough for the roundings that the question allows, and short of every other answer."""
+    wanted = max(size(rounded(value, digits) - value), size(to_significant(value, 3) - value))
+    gap = min((size(other - value) for other in others if other != value), default=1)
+    return min(float(wanted) * 1.001, float(gap) * 0.499)
+
+
+def _answer(
+    question: Element, value: str, is_credited: bool, tolerance: float, feedback: Sequence[Block]
+) -> None:
+    answer = _with_text(question, "answer", value, fraction=str(100 * is_credited))
+    _with_text(answer, "feedback", _html(feedback), format="html")
+    SubElement(answer, "tolerance").text = f"{tolerance:.6g}"
+
+
+def questions(exercise: Exercise, title: str, variant: str) -> Iterator[str]:
+    """Each stands alone. The n-th questions of all variants share a category, from which a quiz can draw."""
+    scenario, digits = exercise.scenario, exercise.scenario.digits
+    typesetter, problem = Typesetter(scenario, Notation(digits)), _html(problem_blocks(scenario))
+    for position, ((moment, quantity), (right, rivals)) in enumerate(exercise.answers.items(), 1):
+        if right is None or isinstance(right, tuple):
+            continue
+        category, question = Element("question", type="category"), Element("question", type="numerical")
+        _with_text(category, "category", f"$course$/top/{title.replace('/', '//')}/Question {position}")
+        _with_text(question, "name", f"Question {position}, variant {variant}")
+        asked = said(f"What is {quantity} just after {moment}?", style="strong") + said(precision(scenario))
+        _with_text(question, "questiontext", problem + _html(asked), format="html")
+        answer = said(f"By the rule, {stated(quantity, right, typesetter.notation)}.")
+        _with_text(question, "generalfeedback", _html(answer), format="html")
+        numbers = [rival.value for rival in rivals if isinstance(rival.value, Fraction | float | int)]
+        values = list(
+            dict.fromkeys([right, *(value for value in numbers if not is_right(value, right, digits))])
+        )
+        for index, value in enumerate(values):
+            claim = Claim(moment, quantity, value, typesetter.notation.value(value).text)
+            mistakes = tuple(fitting([rival for rival in rivals if rival.value == value], claim, digits))
+            told = diagnosis(claim, Verdict(WRONG, mistakes), typesetter) if index else said("Right.")
+            _answer(question, f"{float(value):.15g}", not index, _tolerance(value, values, digits), told)
+        _answer(question, "*", False, 0, said("No known mistake gives this number."))
+        yield "".join(tostring(element, "unicode") + "\n" for element in (category, question))
+
+
+def bank(every_question: Iterable[str]) -> Iterator[str]:
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n'
+    yield from every_question
+    yield "</quiz>\n"

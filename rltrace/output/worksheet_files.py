@@ -1,0 +1,79 @@
+"""The files of one variant: the key and the solution, and in a folder of their own, what the student gets."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from rltrace.model.coursework import ANSWERS_FILE, KEY_FILE, STUDENT_FOLDER, Owner
+from rltrace.model.numbers import Notation, in_full
+from rltrace.model.scenario import Scenario
+from rltrace.output.formats import render_run, render_slides
+from rltrace.output.scenario_file import as_yaml, with_episodes
+from rltrace.slides.blocks import View
+from rltrace.slides.worksheet import precision, sheet_slides
+from rltrace.teaching.exercises import Exercise
+from rltrace.teaching.expectations import written
+
+ENDINGS = {"markdown": ".md", "latex": ".tex", "html": ".html", "plain": ".txt"}
+
+
+def _by_moment(exercise: Exercise, is_blank: bool) -> dict[str, dict[str, str]]:
+    moments: dict[str, dict[str, str]] = {}
+    for (moment, quantity), (right, _) in exercise.answers.items():
+        moments.setdefault(str(moment), {})[str(quantity)] = "" if is_blank else written(right)
+    return moments
+
+
+def _what_was_drawn(scenario: Scenario) -> dict[str, Any]:
+    keys: dict[str, Any] = {"title": scenario.title}
+    if scenario.init:
+        cells = {str(cell): in_full(value) for cell, value in scenario.init.items()}
+        keys["init"] = {"default": in_full(scenario.default_value or 0), **cells}
+    if scenario.coin:
+        keys |= {
+            "coin": list(map(str, scenario.coin)),
+            "ties": list(scenario.ties.order(scenario.world.actions)),
+        }
+    if scenario.sweeps:
+        keys["sweeps"] = str(scenario.sweeps)
+    if scenario.algorithm.plans and (policy := scenario.initial_policy):
+        keys["initial_policy"] = {s: next(a for a in row if row[a]) for s, row in policy.items()}
+    return keys
+
+
+def _key(exercise: Exercise) -> str:
+    scenario = exercise.scenario
+    document = with_episodes(scenario, scenario.episodes) | _what_was_drawn(scenario)
+    document.pop("tolerance", None)
+    return as_yaml(document | {"expect": _by_moment(exercise, is_blank=False)})
+
+
+def _blank_answers(exercise: Exercise, owner: Owner) -> str:
+    advice = f"# Write each answer after its colon and a space.\n# {precision(exercise.scenario)}\n"
+    answers = as_yaml({"student": owner.student, **_by_moment(exercise, is_blank=True)})
+    # Without its quotes, another YAML program would read 010 as 8.
+    return f'{advice}variant: "{owner.variant}"\n{answers}'
+
+
+def paths_of(owner: Owner, name: str) -> list[Path]:
+    own, given = Path(owner.variant), Path(owner.variant, STUDENT_FOLDER)
+    return [
+        own / KEY_FILE,
+        own / f"solution{ENDINGS[name]}",
+        given / f"sheet{ENDINGS[name]}",
+        given / ANSWERS_FILE,
+    ]
+
+
+def variant_files(exercise: Exercise, owner: Owner, name: str) -> Iterator[tuple[Path, Iterable[str]]]:
+    scenario = exercise.scenario
+    is_small = len(scenario.world.states) <= 60
+    steps = (1, sum(len(episode.turns) for episode in scenario.episodes) or scenario.sweeps or 1)
+    view = View(Notation(scenario.digits), "full" if is_small or scenario.algorithm.plans else None, steps)
+    texts = (
+        [_key(exercise)],
+        render_run(scenario, view, name),
+        render_slides(sheet_slides(scenario, exercise.answers), name, scenario.heading),
+        [_blank_answers(exercise, owner)],
+    )
+    return zip(paths_of(owner, name), texts, strict=True)

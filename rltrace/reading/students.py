@@ -1,0 +1,70 @@
+"""A list of students: one name a line, or a spreadsheet's CSV."""
+
+import csv
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from rltrace.model import limits
+from rltrace.model.errors import InputError, Place, Problems, Source, printable, quoted
+from rltrace.reading.text import as_pasted, read_text
+from rltrace.reading.values import as_keyword, tidy
+
+_LONGEST_NAME = 200
+_WHOLE_NAME = re.compile(r"((full|student)-?)?names?|students?")
+_PART_OF_NAME = re.compile(r"(first|given|last|family|sur)-?name")
+_DECORATED = re.compile(r"""(?:[-*•] )?(?:["“„](.*)["”“]|(.*?))[,; ]*""")
+
+
+def _lines(source: Source) -> Iterator[tuple[str, Place]]:
+    for line in re.finditer(r"^ *(?!#)(\S.*)", source.text, re.MULTILINE):
+        place = Place(source, *line.span(1))
+        limits.within(len(line[1]), 50 * _LONGEST_NAME, "characters in a line", place)
+        yield line[1], place
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return [tidy(cell) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+
+
+def _header(line: str) -> tuple[str, list[int]] | None:
+    """The separator and the columns that make up a name, if this line is a header."""
+    separator = max("\t;,", key=line.count)
+    titles = [as_keyword(cell) for cell in _cells(line, separator)]
+    whole = [index for index, title in enumerate(titles) if _WHOLE_NAME.fullmatch(title)]
+    parts = [index for index, title in enumerate(titles) if _PART_OF_NAME.fullmatch(title)]
+    return (separator if len(titles) > 1 else "", parts or whole[:1]) if whole or parts else None
+
+
+def _names(source: Source) -> Iterator[tuple[str, Place]]:
+    """Without a header of several columns, a whole line is a name, commas and all."""
+    lines = list(_lines(source))
+    headers = ((index, found) for index, (line, _) in enumerate(lines[:5]) if (found := _header(line)))
+    last_skipped, (separator, columns) = next(headers, (-1, ("", [])))
+    for line, place in lines[last_skipped + 1 :]:
+        if separator:
+            cells = _cells(line, separator)
+            yield tidy(" ".join(cells[column] for column in columns if column < len(cells))), place
+        elif bare := _DECORATED.fullmatch(tidy(line)):
+            yield tidy(bare[2] if bare[1] is None else bare[1].replace('""', '"')), place
+
+
+def read_students(given: str) -> list[str]:
+    """From a file or, if there is none, from the names themselves with commas between them."""
+    if "," in given and not os.path.exists(given):
+        source = Source("--students", given.replace(",", "\n"), is_file=False)
+    else:
+        source = Source(given, re.sub(r"(?m)^\t+", "", as_pasted(read_text(Path(given)))))
+    problems, seen = Problems(), dict[str, tuple[str, Place]]()
+    for name, place in _names(source):
+        if len(name) > _LONGEST_NAME or printable(name) != name:
+            problems.add(InputError(f"a name is at most {_LONGEST_NAME} printable characters", place))
+        elif name and (first := seen.setdefault(name.casefold(), (name, place))[1]) != place:
+            cause = f"{quoted(name)} is listed twice; the first is on line {first.line}"
+            problems.add(InputError(cause, place, "If they are two people, add a number to each name."))
+        limits.within(len(seen), limits.VARIANTS, "students", place)
+    problems.stop_if_any()
+    if not seen:
+        raise InputError("there are no names here", Place(Source(source.name)), "Write one name a line.")
+    return [name for name, _ in seen.values()]

@@ -1,0 +1,103 @@
+"""Marked sheets: feedback for each student, and the class at a glance."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rltrace.model.errors import listed
+from rltrace.model.numbers import Notation
+from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, said
+from rltrace.slides.errata import stated
+from rltrace.slides.feedback import diagnosis
+from rltrace.slides.typeset import Typesetter
+from rltrace.teaching.marking import Mark, Marked
+from rltrace.teaching.mistakes import CATALOGUE
+from rltrace.teaching.verdicts import BLANK, CARRIED, RIGHT, ROUNDED, VERDICTS, WRONG
+
+_TOLD = {
+    RIGHT: "is right.",
+    ROUNDED: "is right to two digits.",
+    CARRIED: "follows from your earlier numbers.",
+    WRONG: "is wrong.",
+}
+_MOST_RIGHT = 12  # more right answers than this are only counted
+
+
+def question_name(mark: Mark) -> str:
+    return f"{mark.ask[0]}, {mark.ask[1]}"
+
+
+def mark_blocks(mark: Mark, marked: Marked) -> list[Block]:
+    claim, verdict, notation = mark.claim, mark.verdict, Notation(marked.scenario.digits)
+    right = f"By the rule, {stated(mark.ask[1], mark.right, notation)}."
+    if claim is None:
+        return said(f"{question_name(mark)}: no answer. {right}")
+    text = f"{question_name(mark)}: {claim.text} {_TOLD[verdict.name]}" + f" {right}" * (
+        verdict.name != RIGHT
+    )
+    if verdict.name != WRONG:
+        return said(text, style="good")
+    unclear = (
+        f"{claim.text} may be the right value to two digits, but a mistake gives it too. Give more digits."
+    )
+    return [
+        *said(text, style="strong"),
+        *(block._replace(joins=True) for block in said(unclear * verdict.is_unclear)),
+        *diagnosis(claim, verdict, Typesetter(marked.scenario, notation)),
+    ]
+
+
+def _lines(marks: Sequence[Mark], marked: Marked) -> list[Block]:
+    counts, blocks = Counter(mark.verdict.name for mark in marks), list[Block]()
+    was_one_line = False
+    for mark in marks:
+        if mark.claim and (mark.verdict.name != RIGHT or counts[RIGHT] <= _MOST_RIGHT):
+            first, *others = mark_blocks(mark, marked)
+            blocks += [first._replace(joins=was_one_line and not others), *others]
+            was_one_line = not others
+    blanks = [f"{mark.ask[1]} at {mark.ask[0]}" for mark in marks if not mark.claim]
+    return blocks + said(
+        f"{counts[RIGHT]:,} answers are right." * (counts[RIGHT] > _MOST_RIGHT),
+        f"Blank ({counts[BLANK]:,}): {listed(blanks, 6)}." * bool(blanks),
+    )
+
+
+def label_of(marked: Marked) -> str:
+    return marked.sheet.owner.student or marked.sheet.file
+
+
+def feedback_slide(marked: Marked) -> Slide:
+    file, (variant, student), _ = marked.sheet
+    origin = ", ".join(filter(None, (student and file, variant and f"variant {variant}")))
+    blocks = [*said(origin, style="muted"), *_lines(marked.marks, marked)]
+    if marked.unasked:
+        blocks += [*said("Not asked for, so without marks:", style="strong"), *_lines(marked.unasked, marked)]
+    if lacking := [f"{claim.quantity} at {claim.moment}" for claim in marked.meaningless]:
+        blocks += said(f"The run has no {listed(lacking, 6)}.", style="slip")
+    return Slide(f"{label_of(marked)}: {marked.score} of {len(marked.marks)}", blocks)
+
+
+def class_slide(every: Sequence[Marked], unreadable: Sequence[str]) -> Slide:
+    def row(marked: Marked) -> list[Box]:
+        counts = Counter(mark.verdict.name for mark in marked.marks)
+        numbers = (f"{marked.score}/{len(marked.marks)}", *(str(counts[verdict]) for verdict in VERDICTS))
+        return [Box(label_of(marked)), *map(Box, numbers)]
+
+    blocks = []
+    if every:
+        share = sum(marked.score / len(marked.marks) for marked in every) / len(every)
+        blocks += [Block(Tables([Table(["sheet", "score", *VERDICTS], list(map(row, every)))]))]
+        blocks += said(f"{len(every):,} marked, with a mean of {share:.0%}.")
+    answers = sum((marked.mistakes for marked in every), Counter[str]())
+    sheets = Counter(mistake for marked in every for mistake in marked.mistakes)
+    if common := [
+        f"{mistake}: {count:,} of the sheets, {answers[mistake]:,} in all. They answer {CATALOGUE[mistake]}."
+        for mistake, count in sheets.most_common(8)
+    ]:
+        blocks += [
+            *said("The commonest mistakes", style="strong"),
+            *(b._replace(joins=True) for b in said(*common)),
+        ]
+    blocks += said(
+        f"Not marked, as they cannot be read: {listed(unreadable, 50)}." * bool(unreadable), style="slip"
+    )
+    return Slide("The class", blocks)

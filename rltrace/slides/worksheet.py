@@ -1,0 +1,111 @@
+"""What a student is given: all that the answers depend on, and nothing that was worked out."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from rltrace.engine.lookup import Ask
+from rltrace.engine.run import Run
+from rltrace.engine.script import describe
+from rltrace.model import limits
+from rltrace.model.coursework import ANSWERS_FILE
+from rltrace.model.episode import Ending
+from rltrace.model.errors import listed
+from rltrace.model.numbers import Notation, in_full
+from rltrace.model.scenario import Scenario
+from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, View, said
+from rltrace.slides.opening import conventions, settings, world_blocks
+from rltrace.slides.tables import Sheet, captioned
+from rltrace.teaching.walks import SMALL_WORLD
+
+_BLANK = "…" * 8
+
+
+def _table(columns: dict[str, list[str]], caption: str) -> Table:
+    """Columns that are empty throughout are left out."""
+    kept = {title: texts for title, texts in columns.items() if any(texts)}
+    rows = [[Box(text, "words") for text in row] for row in zip(*kept.values(), strict=True)]
+    return Table(list(kept), rows, caption)
+
+
+def _steps(scenario: Scenario) -> Table:
+    is_bandit, step = scenario.algorithm.name == "bandit", count(1)
+    rows = []
+    for number, episode in enumerate(scenario.episodes, 1):
+        state, following = episode.start, [*(turn.action for turn in episode.turns[1:]), episode.next_action]
+        for (action, reward, next_state, _), next_action in zip(episode.turns, following, strict=True):
+            t = next(step)
+            rows.append(
+                {
+                    "episode": "" if is_bandit else str(number),
+                    "step": str(t),
+                    "s": state,
+                    "a": action,
+                    "r": in_full(reward or 0),
+                    "s′": "" if is_bandit else next_state,
+                    "a′": next_action if scenario.algorithm.chooses_ahead else "",
+                    "table updated": f"Q{scenario.coin[t - 1]}" if scenario.coin else "",
+                }
+            )
+            state = next_state
+    return _table({title: [row[title] or "" for row in rows] for title in rows[0]}, "What happens")
+
+
+def _model(scenario: Scenario) -> Table:
+    world = scenario.world
+    rows = [(s, a, o) for s in world.states for a in world.legal[s] for o in world.outcomes(s, a)]
+    columns = {"s": [s for s, _, _ in rows], "a": [a for _, a, _ in rows]}
+    columns |= {"r, s′": [describe(o) for *_, o in rows], "p": [in_full(o.probability) for *_, o in rows]}
+    return _table(columns, "The transitions")
+
+
+def _starting_tables(scenario: Scenario) -> list[Table]:
+    algorithm, world = scenario.algorithm, scenario.world
+    if algorithm.plans and not scenario.sweeps:
+        return []
+    visited = {s for e in scenario.episodes for s in (e.start, *(turn.next_state for turn in e.turns))}
+    only = [s for s in world.states if s in visited] if len(world.states) > SMALL_WORLD else []
+    has_thirds = any(
+        "/" in in_full(value) for value in (scenario.default_value or 0, *scenario.init.values())
+    )
+    view, run = View(Notation(limits.SHOWN_DIGITS, has_thirds), "full"), Run(scenario)
+    sheet = Sheet(run.snapshot(next(iter(run))), view, only=only)
+    names = [
+        name for name in algorithm.tables if name != "E" and (name != "Q" or "Q1" not in algorithm.tables)
+    ]
+    return [captioned(table, "At the start") for table in sheet.tables(names, is_result=True)]
+
+
+def problem_blocks(scenario: Scenario) -> list[Block]:
+    world, algorithm = scenario.world, scenario.algorithm
+    rules = conventions(scenario, most_states=len(world.states))
+    if algorithm.name != "bandit" and not world.grid:
+        rules.append(f"Terminal, and worth 0: {listed(world.terminal or [world.end])}.")
+    if any(episode.ending is Ending.CUT for episode in scenario.episodes):
+        rules.append("An episode that stops in another state is only cut short: that state keeps its value.")
+    if algorithm.name == "mc-control":
+        rules.append("A value in ( ) has no return behind it yet.")
+    given = [_steps(scenario)] if scenario.episodes else [] if world.grid else [_model(scenario)]
+    return [
+        *world_blocks(scenario, is_whole=algorithm.plans),
+        *said(settings(scenario), style="strong"),
+        said(" ".join(rules))[0]._replace(joins=True),
+        *(Block(Tables(tables)) for tables in (_starting_tables(scenario), given) if tables),
+    ]
+
+
+def precision(scenario: Scenario) -> str:
+    return (
+        f"Give each number exactly, or rounded to {scenario.digits} decimals or to three significant digits."
+    )
+
+
+def sheet_slides(scenario: Scenario, asks: Iterable[Ask]) -> list[Slide]:
+    rows = [
+        [Box(str(moment)), Box(str(quantity), "words"), Box(_BLANK, "muted")] for moment, quantity in asks
+    ]
+    instructions = said(
+        f"Work out each value as it is just after that moment, and write it in {ANSWERS_FILE}.",
+        f"{precision(scenario)} A fraction will do.",
+    )
+    questions = Block(Tables([Table(["after", "quantity", "your answer"], rows)]))
+    return [Slide(scenario.heading, problem_blocks(scenario)), Slide("Questions", [*instructions, questions])]

@@ -1,0 +1,122 @@
+"""Marking answer sheets against a scenario."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from rltrace.engine.lookup import Ask, by_moment, snapshots_at, values_at
+from rltrace.engine.positions import is_fixed_point
+from rltrace.engine.run import Run
+from rltrace.engine.snapshot import NoMeaning
+from rltrace.model import limits
+from rltrace.model.coursework import AnswerSheet
+from rltrace.model.errors import InputError
+from rltrace.model.quantities import Claim, Value
+from rltrace.model.scenario import Scenario
+from rltrace.teaching.carrying import OwnRun
+from rltrace.teaching.diagnosis import rivals_at
+from rltrace.teaching.mistakes import Rival
+from rltrace.teaching.verdicts import BLANK, CARRIED, RIGHT, WRONG, Verdict, judge
+
+
+class Mark(NamedTuple):
+    ask: Ask
+    claim: Claim | None
+    right: Value
+    verdict: Verdict
+    points: int = 0
+
+
+class Marked(NamedTuple):
+    sheet: AnswerSheet
+    scenario: Scenario
+    marks: Sequence[Mark]  # one for each question
+    unasked: Sequence[Mark]  # other answers, which are judged and earn nothing
+    meaningless: Sequence[Claim]  # about something that the run does not have
+
+    @property
+    def score(self) -> int:
+        return sum(mark.points for mark in self.marks)
+
+    @property
+    def mistakes(self) -> Counter[str]:
+        """The likeliest one of each wrong answer."""
+        return Counter(rival.mistake for mark in self.marks for rival in mark.verdict.mistakes[:1])
+
+
+def every_update(scenario: Scenario, most: int) -> dict[Ask, Value]:
+    """Of a cell that is updated twice at one moment, the last value. A fixed point is not found by hand."""
+    run, questions = Run(scenario), dict[Ask, Value]()
+    for frame in run:
+        if not is_fixed_point(frame, scenario):
+            questions |= {(frame.moment, update.cell): update.new for update in run.snapshot(frame).updates()}
+        limits.within(
+            len(questions), most, "questions or more", None, "Use a shorter run or a smaller world."
+        )
+    if not questions:
+        raise InputError("there is nothing to ask: the run makes no update", None, "Add episodes or sample.")
+    return questions
+
+
+class Marker:
+    def __init__(self, scenario: Scenario, credited: Collection[str]) -> None:
+        self.scenario, self.credited = scenario, credited
+        if scenario.expect:
+            values = values_at(scenario, scenario.expect)
+            self.questions = {claim[:2]: values[claim[:2]] for claim in scenario.expect}
+        else:
+            self.questions = every_update(scenario, limits.MARKED_QUESTIONS)
+        self._rivals: dict[Ask, list[Rival]] = {}  # shared by all sheets
+
+    def _other_values(self, asks: Iterable[Ask]) -> dict[Ask, Value]:
+        grouped, values = by_moment(asks), {}
+        for snapshot in snapshots_at(self.scenario, grouped):
+            for quantity in grouped[snapshot.moment]:
+                with suppress(NoMeaning):
+                    values[snapshot.moment, quantity] = snapshot.value(quantity)
+        return values
+
+    def mark(self, sheet: AnswerSheet) -> Marked:
+        claims = {claim[:2]: claim for claim in sheet.claims}
+        right = self.questions | self._other_values(ask for ask in claims if ask not in self.questions)
+        verdicts = self._verdicts({ask: claim for ask, claim in claims.items() if ask in right}, right)
+        marks = [Mark(ask, claims.get(ask), right[ask], verdicts.get(ask, Verdict(BLANK))) for ask in right]
+        asked = [mark._replace(points=int(mark.verdict.name in self.credited)) for mark in marks]
+        count, meaningless = len(self.questions), [claim for ask, claim in claims.items() if ask not in right]
+        return Marked(sheet, self.scenario, asked[:count], marks[count:], meaningless)
+
+    def _verdicts(self, claims: dict[Ask, Claim], right: dict[Ask, Value]) -> dict[Ask, Verdict]:
+        digits = self.scenario.digits
+        verdicts = {ask: judge(claim, right[ask], list, digits) for ask, claim in claims.items()}
+        doubtful = [ask for ask, verdict in verdicts.items() if verdict.name != RIGHT]
+
+        @cache
+        def own_run(keeps_rounding: bool) -> OwnRun:
+            return OwnRun(self.scenario, claims, self.questions, keeps_rounding)
+
+        @cache
+        def own_rivals() -> dict[Ask, list[Rival]]:
+            self._rivals |= rivals_at(self.scenario, [ask for ask in doubtful if ask not in self._rivals])
+            later = [ask for ask in doubtful if ask[0] != next(iter(own_run(True).overwrites), ask[0])]
+            with suppress(InputError, ArithmeticError):
+                return rivals_at(own_run(True).scenario, later)
+            return {}
+
+        def readings(ask: Ask) -> Iterator[Verdict]:
+            def rivals() -> list[Rival]:
+                return [*own_rivals().get(ask, ()), *self._rivals[ask]]
+
+            for keeps_rounding in (True, False):
+                for value in own_run(keeps_rounding).values[ask]:
+                    if value != right[ask] and judge(claims[ask], value, list, digits).name != WRONG:
+                        verdict = judge(claims[ask], value, rivals, digits)
+                        yield Verdict(CARRIED) if verdict.earns_mark else verdict
+            yield judge(claims[ask], right[ask], rivals, digits)
+
+        for ask in doubtful:
+            # A number that is the true value to two digits is that, whatever else it may follow from.
+            found = list(readings(ask))
+            verdicts[ask] = next((v for v in reversed(found) if v.earns_mark), found[-1])
+        return verdicts
