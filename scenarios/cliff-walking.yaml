@@ -1,9 +1,9 @@
-title: "Cliff walking: SARSA against Q-learning"
+title: SARSA on the cliff
 course: Sutton and Barto
 source: Sutton and Barto, Reinforcement Learning, example 6.6
-about: |
-  Q-learning learns the path along the edge, and falls off whenever it explores there. SARSA learns a safer one. Over the last 100 of 500 episodes SARSA averages about -27 and Q-learning about -50:
-  rltrace simulate cliff-walking --runs 1000 --episodes 500 --vary algorithm=sarsa,q-learning
+about: >
+  Four steps with two falls. The scenario experiment-cliff sets SARSA against Q-learning over
+  500 episodes.
 world: cliff
 algorithm: sarsa
 gamma: 1

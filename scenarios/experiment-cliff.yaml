@@ -10,6 +10,7 @@ algorithm: sarsa
 gamma: 1
 alpha: 0.5
 epsilon: 0.1
+sample: {steps: 3}
 experiment:
   runs: 1000
   episodes: 500

@@ -1,9 +1,9 @@
 title: SARSA on the windy grid
 course: Sutton and Barto
 source: Sutton and Barto, Reinforcement Learning, example 6.5
-about: |
-  The shortest path takes 15 moves. Watch the episodes shrink toward it:
-  rltrace simulate windy-gridworld --runs 200 --episodes 170 --curve length
+about: >
+  The shortest path takes 15 moves. 'rltrace simulate windy-gridworld' shows the episodes
+  shrinking toward it.
 world: windy
 algorithm: sarsa
 gamma: 1
@@ -11,6 +11,7 @@ alpha: 0.5
 epsilon: 0.1
 episodes:
   - (3,2), right, ?, ?, right, ?, ?, left, ?, ?, right
+experiment: {runs: 200, episodes: 170, curves: length}
 notes:
   step 2: The wind of the column that was left lifts the agent by one row.
 expect:

@@ -10,6 +10,10 @@ from rltrace.model.errors import InputError
 Panel = list[tuple[int, Curve]]  # one curve of each setting that has it, with the setting's index
 
 
+# By a title's first word: the share of the curve that may be left out, and how much wider it must range.
+_STEEP_STARTS = {"Return": (0.05, 5), "Episode": (0.05, 5), "Distance": (0.1, 20)}
+
+
 def panels(results: Sequence[Simulation], asked: Sequence[str], most: int | None = None) -> list[Panel]:
     """Those asked for and the watched cells. If none is asked for, the first `most` of the others too."""
     found: dict[str, Panel] = {}
@@ -43,11 +47,9 @@ def value_range(panel: Panel) -> tuple[float, float, bool]:
         values = np.concatenate([*parts, [c.true_value for _, c in panel if c.true_value is not None]])
         return float(np.nanmin(values)), float(np.nanmax(values))
 
-    (low, high), (later_low, later_high) = span(0), span(0.05)
-    is_clipped = high - low > 5 * (later_high - later_low) > 0 and panel[0][1].title in (
-        "Return",
-        "Episode length",
-    )
+    skipped, steepness = _STEEP_STARTS.get(panel[0][1].title.partition(" ")[0], (0, 1))
+    (low, high), (later_low, later_high) = span(0), span(skipped)
+    is_clipped = high - low > steepness * (later_high - later_low) > 0
     low, high = (later_low, later_high) if is_clipped else (low, high)
     room = 0.05 * (high - low) or 0.5
     return low - room, high + room, is_clipped

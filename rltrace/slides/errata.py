@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from rltrace.model.numbers import Notation
 from rltrace.model.quantities import Claim, Quantity, Value
-from rltrace.slides.blocks import Block, Equation, Equations, Sentence, Span, said
+from rltrace.slides.blocks import GLUE, Block, Equation, Equations, Sentence, Span, said
 from rltrace.slides.tables import Sheet
 from rltrace.slides.typeset import Typesetter, quantity_spans
 from rltrace.teaching.errata import Erratum
@@ -19,7 +19,7 @@ def stated(quantity: Quantity, value: Value, notation: Notation) -> str:
     if quantity.name in ("pi", "epsilon", "alpha") and value is not None:
         shown = notation.ratio(value)
         return f"{Sentence(quantity_spans(quantity)).text} {shown.sign} {shown.text}"
-    return notation.equation(quantity, value)
+    return notation.equation(quantity, value).replace(" ", GLUE)
 
 
 def rival_line(rival: Rival, quantity: Quantity, typesetter: Typesetter) -> Equation | None:

@@ -90,7 +90,7 @@ def class_slide(every: Sequence[Marked], unreadable: Sequence[str]) -> Slide:
     answers = sum((marked.mistakes for marked in every), Counter[str]())
     sheets = Counter(mistake for marked in every for mistake in marked.mistakes)
     if common := [
-        f"{mistake}: {count:,} of the sheets, {answers[mistake]:,} in all. They answer {CATALOGUE[mistake]}."
+        f"{mistake} on {count:,} of {len(every):,} sheets, {answers[mistake]:,} in all: {CATALOGUE[mistake]}."
         for mistake, count in sheets.most_common(8)
     ]:
         blocks += [
