@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-FUZZ_SECONDS ?= 120
+FUZZ_SECONDS ?= 600
 
 .PHONY: demo test bench fuzz goldens picture
 
@@ -13,7 +13,7 @@ test: .venv/has-dev
 	$(BIN)/mypy
 	$(BIN)/pytest
 
-# ONLY=replay, planning, simulate, marking or growth runs one part.
+# ONLY=replay, planning, simulate, marking, commands or growth runs one part.
 bench: .venv/has-bench
 	$(BIN)/python -m tests.bench $(ONLY)
 
