@@ -210,3 +210,11 @@ def test_grid_keys(grid, keys, values):
 def test_cells_are_named_in_reading_order(cells, names):
     values = plan({"grid": ". . G\nS . .", "step_reward": -1, "cells": cells}).final["V"]
     assert list(values.items()) == list(zip(names, [-2, -1, -3, -2, -1], strict=True))
+
+
+def test_a_gain_too_small_to_break_a_tie_in_floats_is_still_taken_when_it_adds_up():
+    rows = ["A, x, 1, A", "A, y, 1.0005, A", *(f"p{i}, x, 0, END" for i in range(100))]
+    run = rltrace.replay(
+        {"world": {"transitions": rows}, "algorithm": "policy-iteration", "gamma": "0.999999"}
+    )
+    assert run.final["V"]["A"] == pytest.approx(1_000_500)

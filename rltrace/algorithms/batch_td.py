@@ -38,5 +38,5 @@ def batch_td(agent: Agent) -> Frames:
     solution = dict(zip(states, agent.solve(world), strict=True))
     for s in states:
         rewards = [r for r, _ in seen[s]]
-        settled = [solution[s2] if s2 in solution else V.read(s2) for _, s2 in seen[s]]
+        settled = [V.solved(s2, solution[s2]) if s2 in solution else V.read(s2) for _, s2 in seen[s]]
         V.assign(s, NO_ACTION, look_ahead, shares[s], rewards, agent.gamma, settled)

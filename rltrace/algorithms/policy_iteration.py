@@ -10,5 +10,6 @@ def policy_iteration(planner: Planner) -> Frames:
     policy: Policy | Picks | None = scenario.initial_policy or uniform(scenario.world.legal)
     while policy is not None:
         planner.evaluate(policy)
-        policy = planner.improve(policy)
+        planner.improve(policy)
         yield planner.end_iteration()
+        policy = planner.next_policy()

@@ -79,8 +79,11 @@ class Planner(Protocol):
     def evaluate(self, policy: Policy | Picks) -> None:
         """Solve the linear system."""
 
-    def improve(self, policy: Policy | Picks) -> Picks | None:
-        """The greedy policy, or None if nothing changes."""
+    def improve(self, policy: Policy | Picks) -> None:
+        """Make the policy greedy in V."""
+
+    def next_policy(self) -> Picks | None:
+        """The improved policy, or None if nothing changed."""
 
     def go_to_fixed_point(self) -> None: ...
 

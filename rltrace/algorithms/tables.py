@@ -21,6 +21,10 @@ class Table:
         row = self.rows.get(s)
         return row[a] if row else self.zero
 
+    def solved(self, s: str, value: Number) -> Operand:
+        """A state's value, as it will be once all are written."""
+        return value
+
     def best(self, s: str) -> Operand:
         row = self.rows.get(s)
         return max(row.values()) if row else self.zero

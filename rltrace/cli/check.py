@@ -16,7 +16,7 @@ from rltrace.model.scenario import Scenario
 from rltrace.output.files import cannot_write, write_whole
 from rltrace.output.formats import render_run
 from rltrace.reading.document import read_document
-from rltrace.reading.files import BUNDLED, find_scenario, is_scenario, world_in, yaml_files_in
+from rltrace.reading.files import BUNDLED, YAML_ENDINGS, files_in, find_scenario, is_scenario, world_in
 from rltrace.reading.loader import read_scenario
 from rltrace.reading.text import read_text
 from rltrace.slides.blocks import View
@@ -29,11 +29,16 @@ def golden_text(scenario: Scenario) -> str:
     return "".join(render_run(scenario, View(Notation(scenario.digits)), "plain"))
 
 
+def _golden_of(path: Path) -> Path:
+    return path.parent / "golden" / f"{path.stem}.txt"
+
+
 def _files(paths: list[str]) -> Iterator[tuple[Path, bool]]:
-    """Each file, and whether it was asked for by name."""
+    """Each file, and whether it must be a scenario: it was asked for by name, or it has a golden."""
     for path in paths:
         if Path(path).is_dir():
-            yield from ((found, False) for found in yaml_files_in(Path(path)))
+            found = [file for file in files_in(Path(path)) if file.suffix.lower() in YAML_ENDINGS]
+            yield from ((file, _golden_of(file).is_file()) for file in found)
         else:
             yield find_scenario(path), True
 
@@ -56,7 +61,7 @@ def _compare(golden: Path, text: str) -> list[Problem]:
 def _check(path: Path, scenario: Scenario, update: bool) -> tuple[list[Problem], str]:
     """What failed, and what was checked."""
     problems, text = failures(scenario), golden_text(scenario)
-    golden = path.parent / "golden" / f"{path.stem}.txt"
+    golden = _golden_of(path)
     counts = {"expect": len(scenario.expect), "errata": len(scenario.errata)}
     done = [f"{count} in {key}" for key, count in counts.items() if count]
     if update and problems:

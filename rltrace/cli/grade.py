@@ -27,7 +27,7 @@ from rltrace.reading.answer_sheets import Keys, UnreadSheet, sheet_files
 from rltrace.reading.loader import load
 from rltrace.reading.nodes import from_python
 from rltrace.reading.values import keyword
-from rltrace.slides.marks import class_slide, feedback_slide
+from rltrace.slides.marks import class_slide, doubts, feedback_slide
 from rltrace.teaching.expectations import written
 from rltrace.teaching.marking import Marked, Marker
 from rltrace.teaching.precision import holds
@@ -52,7 +52,7 @@ def _marker(path: Path, settings: list[str] | None, credited: Collection[str], o
 
 def _write_feedback(folder: Path, every: Sequence[Marked]) -> None:
     def name(marked: Marked) -> Path:
-        file, owner, _ = marked.sheet
+        file, owner, *_ = marked.sheet
         return Path(f"{folder_name(f'{owner.student} {Path(file).stem} {file}')}.md")
 
     write_folder(folder, ((name(marked), markdown.render([feedback_slide(marked)])) for marked in every))
@@ -87,7 +87,11 @@ def command(
 
     Example: rltrace grade homework handed-in/ -o marks.csv
     """
-    name, keys, files = choose_format(format_name, output, FORMATS), Keys(file), sheet_files(answers)
+    name, keys, (files, others) = (
+        choose_format(format_name, output, FORMATS),
+        Keys(file),
+        sheet_files(answers),
+    )
     credited = [keyword(from_python(word, "--credit"), "verdict", CREDITED) for word in credit.split(",")]
     if name == "gradescope" and len(files) > 1:
         raise InputError("Gradescope's results are those of one sheet", None, "Give one answer sheet.")
@@ -106,8 +110,13 @@ def command(
                 every.append(marker.mark(sheet.read(marker.scenario, variant)))
             except InputError as error:
                 unreadable[str(path)] = error
-    for refusal in unreadable.values():
-        tell(f"{refusal}\n")
+    faults = [*unreadable.values(), *(problem for marked in every for problem in marked.sheet.problems)]
+    for message in (
+        *(f"{path}: passed over, as it is not YAML." for path in others),
+        *doubts(every),
+        *faults,
+    ):
+        tell(message)
     if feedback:
         _write_feedback(feedback, every)
     if name == "csv" and detail == "full":
@@ -118,4 +127,4 @@ def command(
         slides = [] if detail == "summary" else list(map(feedback_slide, every))
         slides += [class_slide(every, list(unreadable))] * (len(files) > 1 or not slides)
         show_slides(slides, name, "Marks", output)
-    raise typer.Exit(2 if unreadable else 0)
+    raise typer.Exit(2 if faults else 0)

@@ -17,7 +17,7 @@ from rltrace.output.terminal import as_text, block_lines, title_lines
 from rltrace.reading.nodes import typed
 from rltrace.reading.quantities import QuantityReader
 from rltrace.reading.rows import Row
-from rltrace.reading.values import lone_number, tidy
+from rltrace.reading.values import final_answer, lone_number, tidy
 from rltrace.slides.blocks import Block, Slide, Tables, View, said
 from rltrace.slides.errata import stated
 from rltrace.slides.feedback import diagnosis, hints, prompt
@@ -164,7 +164,7 @@ class Quiz:
         if question.kind == "greedy":
             row, legal = Row(typed(text or "nothing")), self.scenario.world.legal[state]
             return claim._replace(value=tuple(row.known(i, "action", legal, state) for i in range(len(row))))
-        if (value := lone_number(text.lstrip("=≈~ "))) is None:
+        if (value := lone_number(final_answer(text))) is None:
             raise InputError(f"{quoted(text)} is not a number", None, "Write it like 0.105 or 21/200.")
         return claim._replace(value=value)
 

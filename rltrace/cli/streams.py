@@ -4,6 +4,8 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from rltrace.model.errors import InputError, Place, Source, printable
@@ -55,8 +57,20 @@ def emit(chunks: Iterable[str], output: Path | None = None) -> None:
     sys.stdout.flush()
 
 
+def _edited_line(prompt: str) -> str | None:
+    with suppress(ImportError):
+        import_module("readline")  # gives input() the arrow keys
+    try:
+        return input(prompt).strip()
+    except EOFError:
+        print()
+        return None
+
+
 def read_line(prompt: str = "") -> str | None:
     """None at the end of input. What comes from a pipe is echoed after its prompt, as a terminal would."""
+    if prompt and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+        return _edited_line(prompt)
     print(prompt, end="", flush=True)
     data = sys.stdin.buffer.readline(_LONGEST_LINE) if sys.stdin else b""
     line = data.decode("utf-8-sig", "replace").strip()

@@ -12,19 +12,20 @@ import typer
 from rltrace.cli.options import File, Set, format_option, guard_inputs, settings_from, show_slides
 from rltrace.cli.progress import progress_bar
 from rltrace.model import limits
-from rltrace.model.coursework import STUDENT_FOLDER, Owner, folder_name
-from rltrace.model.errors import InputError, Place, Source
+from rltrace.model.coursework import BANK, KEY_FILE, SHEET, SOLUTION, STUDENT_FOLDER, Owner, folder_name
+from rltrace.model.errors import InputError, Place, Source, listed
 from rltrace.model.scenario import Scenario
 from rltrace.output import moodle
 from rltrace.output.files import write_folder
 from rltrace.output.formats import choose_format
 from rltrace.output.worksheet_files import ENDINGS, paths_of, variant_files
+from rltrace.reading.files import files_in
 from rltrace.reading.loader import load
 from rltrace.reading.students import read_students
-from rltrace.slides.blocks import Slide, said
+from rltrace.slides.blocks import Block, Slide, said
 from rltrace.teaching.exercises import Setter, identity
 
-_BANK = Path("moodle.xml")
+_BANK = Path(f"{BANK}.xml")
 
 
 def _owners(variants: int | None, students: str | None) -> list[Owner]:
@@ -61,7 +62,7 @@ class _Worksheet:
             bank.seek(0)
             yield _BANK, moodle.bank(bank)
 
-    def report(self, folder: Path) -> Slide:
+    def report(self, folder: Path) -> list[Block]:
         count, sharing = len(self.owners), sum(times for times in self.drawn.values() if times > 1)
         never = [mistake for mistake, times in self.hidden.items() if times == count]
         sometimes = [f"{mistake} in {times:,}" for mistake, times in self.hidden.items() if times < count]
@@ -80,7 +81,7 @@ class _Worksheet:
             f"Some variants cannot tell a mistake apart: {', '.join(sometimes)}." * bool(sometimes),
             style="slip",
         )
-        return Slide("", blocks + said("Every variant tells the common mistakes apart." * (not self.hidden)))
+        return blocks + said("Every variant tells the common mistakes apart." * (not self.hidden))
 
 
 def command(
@@ -115,4 +116,9 @@ def command(
     guard_inputs(scenario, *existing)
     worksheet = _Worksheet(scenario, owners, name, draws_values=not keep_init)
     write_folder(output, worksheet)
-    show_slides([worksheet.report(output)], "rich", "", None)
+    earlier = {path for path in files_in(output) if path.stem in (SHEET, SOLUTION) or path.name == KEY_FILE}
+    left = listed(map(str, sorted(earlier - set(paths))), 4)
+    warning = said(
+        f"Left from another worksheet, so take care what you hand out: {left}." * bool(left), style="slip"
+    )
+    show_slides([Slide("", [*worksheet.report(output), *warning])], "rich", "", None)

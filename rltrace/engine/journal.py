@@ -99,6 +99,9 @@ class RecordedTable(WatchedTable):
         row = self.rows.get(s)
         return Read(Cell(self.name, s, a), row[a] if row else ZERO)
 
+    def solved(self, s: str, value: Number) -> Read:
+        return Read(Cell(self.name, s), value)
+
     def best(self, s: str) -> Operand:
         name = Cell(f"max {self.name}", s, "·")
         if s not in self.rows:

@@ -26,6 +26,7 @@ class Planner:
         self.plan = Plan("none", self.V, self.V, policy=scenario.policy or scenario.initial_policy)
         self.remarks: list[Event] = []
         self.iterations = 0
+        self.current: Picks = ()  # the policy before its improvement
         self.settled: set[int] = set()  # policies that only a very small gain could change
         self.has_said_floats = False
 
@@ -85,8 +86,8 @@ class Planner:
     def evaluate(self, policy: Policy | Picks) -> None:
         self._record("solve", self.solver.evaluate(policy), policy)
 
-    def improve(self, policy: Policy | Picks) -> Picks | None:
-        current = self.solver.picks_of(policy)
+    def improve(self, policy: Policy | Picks) -> None:
+        self.current = current = self.solver.picks_of(policy)
         improved = self.solver.improve(self.V, current)
         if improved == current and self.scenario.gamma == 1:
             improved = self._stay_where_free(current)
@@ -97,7 +98,9 @@ class Planner:
             improved = current if hash(tuple(finer)) in self.settled else finer
         limits.within(self.iterations, limits.SWEEPS, "iterations", self.scenario.places.get("gamma"))
         self.plan = self.plan._replace(improved=improved)
-        return None if improved == current else improved
+
+    def next_policy(self) -> Picks | None:
+        return None if self.plan.improved == self.current else self.plan.improved
 
     def _stay_where_free(self, picks: Picks) -> Picks:
         """Staying for free is worth 0, but its look-ahead only ties with the state's own value."""
@@ -135,6 +138,10 @@ class Planner:
             [written.get(s, v) for s, v in zip(self.states, self.V, strict=True)]
         )
         frame.events[0] = frame.all(Plan)[0]._replace(overwritten=written)
+        if self.plan.improved and (taken := {s: a for name, s, a in cells if name == "policy"}):
+            legal, picks = self.scenario.world.legal, zip(self.states, self.plan.improved, strict=True)
+            improved = [legal[s].index(taken[s]) if s in taken else pick for s, pick in picks]
+            self.plan = self.plan._replace(improved=improved)
 
     def snapshot(self, frame: Frame) -> PlanSnapshot:
         return PlanSnapshot(self.scenario, frame, self.solver)

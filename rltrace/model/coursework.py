@@ -6,9 +6,11 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rltrace.model.errors import Problem
 from rltrace.model.quantities import Claim
 
 KEY_FILE, STUDENT_FOLDER, ANSWERS_FILE = "scenario.yaml", "student", "answers.yaml"
+SHEET, SOLUTION, BANK = "sheet", "solution", "moodle"  # before their endings
 
 
 class Owner(NamedTuple):
@@ -20,6 +22,7 @@ class AnswerSheet(NamedTuple):
     file: str
     owner: Owner
     claims: Sequence[Claim]
+    problems: Sequence[Problem] = ()  # lines that cannot be read, on a sheet whose other lines can
 
 
 def folder_name(text: str) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from rltrace.model.errors import InputError
+from rltrace.model.errors import InputError, Problem
 from rltrace.output import terminal
 from rltrace.output.records import FORMAT, Record, dumps, json_value
 from rltrace.output.spreadsheet import csv_lines
@@ -27,7 +27,7 @@ def _answer(mark: Mark) -> Record:
 
 
 def _heading(marked: Marked) -> Record:
-    file, owner, _ = marked.sheet
+    file, owner, *_ = marked.sheet
     return {"file": file, "student": owner.student or None, "variant": owner.variant or None}
 
 
@@ -39,11 +39,16 @@ def render_json(every: Sequence[Marked], unreadable: Unreadable) -> Iterator[str
     sheets = [
         _score(marked)
         | {"answers": [*map(_answer, marked.marks)], "unasked": [*map(_answer, marked.unasked)]}
+        | {"errors": [*map(str, marked.sheet.problems)]}
         for marked in every
     ]
     mistakes = dict(sum((marked.mistakes for marked in every), Counter[str]()).most_common())
     errors = [{"file": file, "error": str(error)} for file, error in unreadable.items()]
     yield dumps({"format": FORMAT, "sheets": sheets, "mistakes": mistakes, "unreadable": errors}) + "\n"
+
+
+def _in_brief(problems: Sequence[Problem]) -> str:
+    return "; ".join(str(problem).partition("\n")[0] for problem in problems)
 
 
 def render_csv(every: Sequence[Marked], unreadable: Unreadable) -> Iterator[str]:
@@ -53,10 +58,10 @@ def render_csv(every: Sequence[Marked], unreadable: Unreadable) -> Iterator[str]
         _score(marked)
         | dict.fromkeys(VERDICTS, 0)
         | Counter(mark.verdict.name for mark in marked.marks)
-        | {"mistakes": " ".join(marked.mistakes)}
+        | {"mistakes": " ".join(marked.mistakes), "error": _in_brief(marked.sheet.problems)}
         for marked in every
     ]
-    rows += [{"file": file, "error": str(error).partition("\n")[0]} for file, error in unreadable.items()]
+    rows += [{"file": file, "error": _in_brief(error.problems)} for file, error in unreadable.items()]
     return csv_lines(header, ([row.get(column) for column in header] for row in rows))
 
 
@@ -96,7 +101,9 @@ def render_gradescope(every: Sequence[Marked], unreadable: Unreadable) -> Iterat
         for mark in marked.marks
     ]
     as_text = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
-    output = "\n".join(map(str, unreadable.values()))
+    output = "\n".join(
+        map(str, (*unreadable.values(), *(p for marked in every for p in marked.sheet.problems)))
+    )
     yield (
         dumps({"score": sum(marked.score for marked in every), "output": output, **as_text, "tests": tests})
         + "\n"

@@ -29,17 +29,23 @@ def _html(blocks: Sequence[Block]) -> str:
     return unstyled([Slide("", blocks)])
 
 
+def _roundings(value: Number, digits: int) -> list[Number]:
+    return [rounded(value, digits), to_significant(value, 3)]
+
+
 def _tolerance(value: Number, others: Iterable[Number], digits: int) -> float:
-    """Wide enough for the roundings that the question allows, and short of every other answer."""
-    wanted = max(size(rounded(value, digits) - value), size(to_significant(value, 3) - value))
-    gap = min((size(other - value) for other in others if other != value), default=1)
-    return min(float(wanted) * 1.001, float(gap) * 0.499)
+    """Wide enough for the roundings that the question allows, but short of every other answer."""
+    wanted = max(abs(float(rounding) - float(value)) for rounding in _roundings(value, digits))
+    gap = min(filter(None, (abs(float(other) - float(value)) for other in others)), default=1)
+    return min(wanted * 1.001, gap * 0.499)
 
 
 def _answer(
-    question: Element, value: str, is_credited: bool, tolerance: float, feedback: Sequence[Block]
+    question: Element, value: Number | None, is_credited: bool, tolerance: float, feedback: Sequence[Block]
 ) -> None:
-    answer = _with_text(question, "answer", value, fraction=str(100 * is_credited))
+    """Moodle takes the first answer that fits. None stands for any."""
+    text = "*" if value is None else f"{float(value):.15g}"
+    answer = _with_text(question, "answer", text, fraction=str(100 * is_credited))
     _with_text(answer, "feedback", _html(feedback), format="html")
     SubElement(answer, "tolerance").text = f"{tolerance:.6g}"
 
@@ -62,12 +68,19 @@ def questions(exercise: Exercise, title: str, variant: str) -> Iterator[str]:
         values = list(
             dict.fromkeys([right, *(value for value in numbers if not is_right(value, right, digits))])
         )
-        for index, value in enumerate(values):
+        reach = _tolerance(right, values, digits)
+        _answer(question, right, True, reach, said("Right."))
+        for rounding in dict.fromkeys(
+            (*_roundings(right, digits), *(to_significant(right, n) for n in (4, 5)))
+        ):
+            if size(rounding - right) > reach:
+                _answer(question, rounding, True, 0, said("Right."))
+        for value in values[1:]:
             claim = Claim(moment, quantity, value, typesetter.notation.value(value).text)
             mistakes = tuple(fitting([rival for rival in rivals if rival.value == value], claim, digits))
-            told = diagnosis(claim, Verdict(WRONG, mistakes), typesetter) if index else said("Right.")
-            _answer(question, f"{float(value):.15g}", not index, _tolerance(value, values, digits), told)
-        _answer(question, "*", False, 0, said("No known mistake gives this number."))
+            told = diagnosis(claim, Verdict(WRONG, mistakes), typesetter)
+            _answer(question, value, False, _tolerance(value, values, digits), told)
+        _answer(question, None, False, 0, said("No known mistake gives this number."))
         yield "".join(tostring(element, "unicode") + "\n" for element in (category, question))
 
 

@@ -15,7 +15,7 @@ _WORDS = re.compile(r" +|[^ ]+")
 _MARGIN = " "
 
 
-def _wrapped(spans: Iterable[Span], width: int, indent: int = 0, style: str = "") -> list[Line]:
+def _wrapped(spans: Sequence[Span], width: int, indent: int = 0, style: str = "") -> list[Line]:
     """Lines break at spaces only, so a number is never cut, even if it is wider than the window."""
     words: list[tuple[str, Line]] = [("", [])]  # each with the spaces before it
     for span in spans:
@@ -31,6 +31,10 @@ def _wrapped(spans: Iterable[Span], width: int, indent: int = 0, style: str = ""
     used = 0
     for spaces, word in words:
         length = sum(cell_len(segment.text) for segment in word)
+        if indent + length > width and any(GLUE in span.text for span in spans):
+            return _wrapped(
+                [span._replace(text=span.text.replace(GLUE, " ")) for span in spans], width, indent, style
+            )
         if word and lines[-1] and used + len(spaces) + length > width:
             lines.append([])
             spaces, used = " " * indent, 0

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from rltrace.model.coursework import ANSWERS_FILE, KEY_FILE, STUDENT_FOLDER, Owner
+from rltrace.model.coursework import ANSWERS_FILE, KEY_FILE, SHEET, SOLUTION, STUDENT_FOLDER, Owner
 from rltrace.model.numbers import Notation, in_full
 from rltrace.model.scenario import Scenario
 from rltrace.output.formats import render_run, render_slides
@@ -59,8 +59,8 @@ def paths_of(owner: Owner, name: str) -> list[Path]:
     own, given = Path(owner.variant), Path(owner.variant, STUDENT_FOLDER)
     return [
         own / KEY_FILE,
-        own / f"solution{ENDINGS[name]}",
-        given / f"sheet{ENDINGS[name]}",
+        own / f"{SOLUTION}{ENDINGS[name]}",
+        given / f"{SHEET}{ENDINGS[name]}",
         given / ANSWERS_FILE,
     ]
 

@@ -1,34 +1,51 @@
 """Answer sheets, and the scenario that each is marked against."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rltrace.model.coursework import ANSWERS_FILE, KEY_FILE, STUDENT_FOLDER, AnswerSheet, Owner, folder_name
+from rltrace.model.coursework import (
+    ANSWERS_FILE,
+    BANK,
+    KEY_FILE,
+    SHEET,
+    SOLUTION,
+    STUDENT_FOLDER,
+    AnswerSheet,
+    Owner,
+    folder_name,
+)
 from rltrace.model.errors import InputError, Place, Source, listed, quoted
 from rltrace.model.scenario import Scenario
 from rltrace.reading.claims import ClaimReader
-from rltrace.reading.document import read_document
-from rltrace.reading.files import find_scenario, yaml_files_in
+from rltrace.reading.document import parse
+from rltrace.reading.files import YAML_ENDINGS, files_in, find_scenario
 from rltrace.reading.keys import key_name
 from rltrace.reading.nodes import Node, Scalar, entries, scalar
+from rltrace.reading.text import as_typed_for_yaml, read_text
 from rltrace.reading.values import prose, tidy
 
 _ABOUT_THE_SHEET = {"variant": "variant", "student": "student", "name": "student"}
 _WRAPPERS = ("expect", "answers")
+_NO_SPACE_AFTER_COLON = re.compile(r"^( *\w[^:\n]*):(?=[^\s:][^:\n]*$)", re.MULTILINE)
+_SHEET_ENDINGS = (*YAML_ENDINGS, *(f"{ending}.txt" for ending in YAML_ENDINGS))  # as Notepad saves them
 
 
-def sheet_files(given: Sequence[str]) -> list[Path]:
-    """A folder stands for the YAML files in it, other than a worksheet's keys."""
-    files: list[Path] = []
+def sheet_files(given: Sequence[str]) -> tuple[list[Path], list[Path]]:
+    """The sheets; and the other files of the folders given, unless they are a worksheet's own."""
+    sheets: list[Path] = []
+    others: list[Path] = []
     for path in map(Path, given):
-        found = (
-            [file for file in yaml_files_in(path) if file.name != KEY_FILE] if os.path.isdir(path) else [path]
-        )
-        if not found:
+        if not os.path.isdir(path):
+            sheets.append(path)
+            continue
+        files = [file for file in files_in(path) if file.name != KEY_FILE]
+        if not (found := [file for file in files if file.name.lower().endswith(_SHEET_ENDINGS)]):
             raise InputError("there is no .yaml file in this folder", Place(Source(str(path))))
-        files += found
-    return list(dict.fromkeys(files))
+        sheets += found
+        others += sorted(file for file in {*files} - {*found} if file.stem not in (SHEET, SOLUTION, BANK))
+    return list(dict.fromkeys(sheets)), others
 
 
 class UnreadSheet:
@@ -38,7 +55,9 @@ class UnreadSheet:
         self.path = path
         self.about: dict[str, Scalar] = {}
         self.moments: list[tuple[Scalar, Node]] = []
-        for key, node in entries(read_document(path), "step 1: …"):
+        source = as_typed_for_yaml(str(path), read_text(path))
+        document = parse(source._replace(text=_NO_SPACE_AFTER_COLON.sub(r"\1: ", source.text)))
+        for key, node in entries(document, "step 1: …"):
             name = key_name(key.text)
             if name in ("world", "algorithm"):
                 mend = "The scenario comes first: rltrace grade FILE ANSWERS..."
@@ -54,8 +73,11 @@ class UnreadSheet:
         return tidy(prose(self.about[key])) if key in self.about else ""
 
     def read(self, scenario: Scenario, variant: str) -> AnswerSheet:
-        claims = ClaimReader(scenario, "answers").by_moment(self.moments)
-        return AnswerSheet(str(self.path), Owner(variant, self.says("student")), claims)
+        reader = ClaimReader(scenario, "answers")
+        claims = reader.by_moment(self.moments)
+        return AnswerSheet(
+            str(self.path), Owner(variant, self.says("student")), claims, reader.problems.found
+        )
 
 
 def _plain(variant: str) -> str:

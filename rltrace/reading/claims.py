@@ -13,7 +13,7 @@ from rltrace.reading.keys import Fields
 from rltrace.reading.nodes import Entries, Items, Node, Scalar, entries, is_empty, scalar
 from rltrace.reading.quantities import PAIR, QuantityReader, read_moment
 from rltrace.reading.rows import Row
-from rltrace.reading.values import DECIMAL, as_keyword, lone_number, number, prose, tidy
+from rltrace.reading.values import DECIMAL, as_keyword, final_answer, lone_number, number, prose, tidy
 
 SKIP = "-"
 _PLAIN_DECIMAL = re.compile(rf"[-+]?{DECIMAL}")
@@ -33,7 +33,8 @@ class ClaimReader(QuantityReader):
         for moment, _, node in distinct_moments(moments, self.problems):
             with self.problems.gathered():
                 claims += self.at(moment, entries(node, "Q(s,a): 0.5"))
-        self.problems.stop_if_any()
+        if self.purpose != "answers" or not claims:  # a student keeps the answers that can be read
+            self.problems.stop_if_any()
         return claims
 
     def at(self, moment: Moment, pairs: Sequence[tuple[Scalar, Node]]) -> list[Claim]:
@@ -48,6 +49,8 @@ class ClaimReader(QuantityReader):
                         Claim(moment, quantity, None, place=place), value, text.startswith("~")
                     )
                     if claim and (first := claims.setdefault(quantity, claim)) is not claim:
+                        if first.value != claim.value:
+                            del claims[quantity]
                         self._refuse_repeat(first, claim, is_whole_line=value is node)
         return list(claims.values())
 
@@ -148,7 +151,11 @@ class ClaimReader(QuantityReader):
                 claim._replace(why=prose(fields["why"]) if "why" in fields else ""),
                 fields["printed"],
             )
-        if self.purpose == "answers" and isinstance(node, Scalar) and tidy(node.text) in ("", "?", SKIP):
+        if (
+            self.purpose == "answers"
+            and isinstance(node, Scalar)
+            and tidy(node.text).strip("?") in ("", SKIP)
+        ):
             return None
         if claim.quantity.name in ACTION_QUANTITIES:
             row, state = Row(node), claim.quantity.state
@@ -162,7 +169,7 @@ class ClaimReader(QuantityReader):
         text = tidy(node.text)
         if as_keyword(text) == "undefined":
             return claim._replace(text="undefined")
-        digits = text.lstrip("~≈ ")
+        digits = final_answer(text) if self.purpose == "answers" else text.lstrip("~≈ ")
         if self.purpose == "answers" and (answer := lone_number(digits, node.place)) is not None:
             return claim._replace(value=answer, text=digits)
         value = number(Scalar(digits, node.place if text else claim.place or node.place), str(claim.quantity))
@@ -197,6 +204,7 @@ def distinct_moments(
         if moment in seen:
             cause = f"{moment} is given twice; the first is on line {seen[moment].line}"
             problems.add(InputError(cause, key.place, "Put all of its lines under one."))
+            continue
         seen[moment] = key.place
         yield moment, key.place, node
 

@@ -44,6 +44,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, source: Source) -> InputError:
         start = error.context_mark.index
     place = Place(source, start, start + 1)
     line = "".join(place.excerpt()[:1])
+    if "nesting depth" in problem:  # libyaml looks ahead, and may meet its own limit first
+        return InputError(f"too many levels of nesting: the limit is {limits.NESTING}", place)
     if _BLOCK_START.search(text, max(0, start - 5000), start):
         cause = "the first row of a | block must not be indented more than the others"
         return InputError(cause, place, "Start every row in the same column; the marks need not line up.")

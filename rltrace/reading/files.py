@@ -39,19 +39,18 @@ def find_scenario(name: str | os.PathLike[str]) -> Path:
         return found
     if os.path.isdir(name):
         raise InputError("this is a folder, not a scenario", Place(Source(name)), "Name a .yaml file in it.")
-    close = suggestion(Path(name).stem, [path.stem for path in bundled_scenarios()])
+    near = [path for ending in (".txt", ".yml", ".yaml.txt") if os.path.isfile(path := name + ending)]
+    close = suggestion(name, near) or suggestion(Path(name).stem, [path.stem for path in bundled_scenarios()])
     cause = f"there is no file or bundled scenario {quoted(name)}"
     raise InputError(cause, None, f"{close}'rltrace list' shows what is bundled.")
 
 
-def yaml_files_in(folder: Path) -> list[Path]:
-    """In all folders below, but not in hidden ones."""
+def files_in(folder: Path) -> list[Path]:
+    """In all folders below, but none that is hidden."""
     found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        found += [
-            Path(parent, n) for n in names if n.lower().endswith(YAML_ENDINGS) and not n.startswith(".")
-        ]
+        found += [Path(parent, name) for name in names if not name.startswith(".")]
     return sorted(path for path in found if path.is_file())
 
 

@@ -29,11 +29,14 @@ def map_rows(node: Node) -> list[str]:
     source, start, end = node.place
     if node.style == ">" or (node.style != "|" and "\n" in source.text[start:end] and "\n" not in node.text):
         raise InputError("YAML folds these rows into one", node.place, _USE_A_BLOCK)
-    following = source.text[end:].partition("\n")[0].strip()
+    following = source.text[end : end + 5000].strip().partition("\n")[0].strip()
+    before, after = source.text[:start].rpartition("\n")[2], source.text[end:].partition("\n")[0]
     rows = [tidy(line) for line in node.text.splitlines() if line.strip()]
-    if following.startswith(WALL) and not node.style:
-        raise InputError("YAML takes the # for a comment, and cuts the row", node.place, _USE_A_BLOCK)
     is_lost_row = re.fullmatch(r"#[-+#._SGTC0-9 ]+", following)
+    if not node.style and rows and (is_lost_row or WALL in after or not before.strip()):
+        raise InputError(
+            "without a |, YAML takes a # for a comment, and drops marks", node.place, _USE_A_BLOCK
+        )
     if rows and is_lost_row and len(following.split()) == len(rows[0].split()) > 1:
         cause = "this row is indented less than the first, so YAML takes it for a comment"
         raise InputError(

@@ -82,6 +82,8 @@ _OTHER_NAMES = {
     "lr": "alpha",
     "step_size": "alpha",
     "eps": "epsilon",
+    "noise": "slip",
+    "living_reward": "step_reward",
 }
 
 

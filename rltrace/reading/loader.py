@@ -118,6 +118,10 @@ def _read(document: Entries) -> Scenario:
     read(_plain_readers(fields, algorithm))
     with problems.gathered():
         read_defaults(fields.get("experiment"))
+    if algorithm and world and algorithm.family == "control" and not world.has_actions:
+        mend = "Give the world actions, or use td0 or mc-evaluation for a reward process."
+        problems.stop_if_any()  # a key that is misspelt or misplaced is the likelier cause
+        raise InputError(f"{algorithm.name} learns Q(s,a), but the world has no actions", world.place, mend)
     if algorithm is None or world is None:
         problems.stop_if_any()
     assert algorithm and world
@@ -181,9 +185,6 @@ def _plain_readers(fields: Fields, algorithm: Algorithm | None) -> dict[str, Cal
 def _world_readers(
     world: World, algorithm: Algorithm, forced: Callable[[], Any]
 ) -> dict[str, Callable[[Node], object]]:
-    if algorithm.family == "control" and not world.has_actions:
-        mend = "Give the world actions, or use td0 or mc-evaluation for a reward process."
-        raise InputError(f"{algorithm.name} learns Q(s,a), but the world has no actions", world.place, mend)
     return {
         "policy": lambda node: read_policy(node, world),
         "initial_policy": lambda node: read_policy(node, world),

@@ -135,7 +135,9 @@ class Row:
 def unknown(name: str, what: str, choices: Collection[str], place: Place, where: str = "") -> InputError:
     mend = f"{suggestion(name, choices)}The {what}s{f' in {where}' if where else ''} are {listed(choices)}."
     if " " in name and name.split()[0] in choices:
-        mend = f"Is a comma missing? {mend}"
+        mend = f"Is a comma missing, or the dash that starts a new row? {mend}"
+    elif name.startswith("(") and name.count(",") > 1:
+        mend = f"If this is a whole row, drop its parentheses. {mend}"
     return InputError(f"unknown {what} {quoted(name)}", place, mend)
 
 

@@ -72,7 +72,10 @@ class _Parser:
         cause = (
             f"{quoted(token)} has no place here in a schedule" if token else "the schedule stops too early"
         )
-        return InputError(cause, self.place.item(self.tokens, self.position - 1), _MEND)
+        hint = "Write products with *, as in 2*t, and a count such as N(s,a) as n.\n" * (
+            token in (*COUNTERS, "(")
+        )
+        return InputError(cause, self.place.item(self.tokens, self.position - 1), hint + _MEND)
 
     def _expect(self, wanted: str) -> None:
         if (token := self._next()) != wanted:

@@ -33,7 +33,8 @@ def _model(title: str, keys: Mapping[str, Key], shapes: Mapping[str, Any]) -> ty
     def allow_other_spellings(schema: dict[str, Any]) -> None:
         properties = schema["properties"]
         for described in properties.values():
-            del described["default"], described["title"]
+            del described["default"]
+            described.pop("title", None)
         schema["patternProperties"] = {
             _any_case([key, *_ALSO_SPELT.get(key, [])]): properties[key] for key in keys
         }

@@ -18,7 +18,7 @@ _DECORATED = re.compile(r"""(?:[-*•] )?(?:["“„](.*)["”“]|(.*?))[,; ]*"
 
 
 def _lines(source: Source) -> Iterator[tuple[str, Place]]:
-    for line in re.finditer(r"^ *(?!#)(\S.*)", source.text, re.MULTILINE):
+    for line in re.finditer(r"^(?![ \t]*(?:#|$))(.*)", source.text, re.MULTILINE):
         place = Place(source, *line.span(1))
         limits.within(len(line[1]), 50 * _LONGEST_NAME, "characters in a line", place)
         yield line[1], place
@@ -45,7 +45,10 @@ def _names(source: Source) -> Iterator[tuple[str, Place]]:
     for line, place in lines[last_skipped + 1 :]:
         if separator:
             cells = _cells(line, separator)
-            yield tidy(" ".join(cells[column] for column in columns if column < len(cells))), place
+            name = tidy(" ".join(cells[column] for column in columns if column < len(cells)))
+            if any(cells) and not name:
+                raise InputError("this row has no name", place, "Fill it in, or remove the row.")
+            yield name, place
         elif bare := _DECORATED.fullmatch(tidy(line)):
             yield tidy(bare[2] if bare[1] is None else bare[1].replace('""', '"')), place
 
@@ -55,7 +58,7 @@ def read_students(given: str) -> list[str]:
     if "," in given and not os.path.exists(given):
         source = Source("--students", given.replace(",", "\n"), is_file=False)
     else:
-        source = Source(given, re.sub(r"(?m)^\t+", "", as_pasted(read_text(Path(given)))))
+        source = Source(given, as_pasted(read_text(Path(given))))
     problems, seen = Problems(), dict[str, tuple[str, Place]]()
     for name, place in _names(source):
         if len(name) > _LONGEST_NAME or printable(name) != name:

@@ -96,6 +96,11 @@ def lone_number(text: str, place: Place | None = None) -> Fraction | None:
         raise out_of_bounds(place) from None
 
 
+def final_answer(text: str) -> str:
+    """Without the working that leads up to it, and without a full stop."""
+    return re.sub(r"(?<=[0-9])\.$", "", re.split("[=≈~]", tidy(text))[-1].strip())
+
+
 def number(node: Node, what: str) -> Fraction:
     text = tidy(scalar(node, "a number").text)
     if _THOUSANDS.fullmatch(text):

@@ -72,7 +72,9 @@ class SideBySide:
             texts = [
                 ", ".join(show(value).text for value in row.values()) if row else "-" for row in line.values
             ]
-            boxes = [Box(f"*{text}", "changed") if line.differs else Box(text) for text in texts]
+            boxes = [
+                Box(f"*{text}", "changed") if line.differs and text != "-" else Box(text) for text in texts
+            ]
             rows.append([Box(Sentence(quantity_spans(line.quantity)).text, "words"), *boxes])
         self.rows += [[Box(str(moment) * (index == 0)), *row] for index, row in enumerate(rows)]
 

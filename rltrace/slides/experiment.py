@@ -40,7 +40,9 @@ def _rows(result: Simulation) -> dict[str, str]:
             rows[curve.title] = _last(curve)
         if name == curve.title:
             rows[f"{name}, sd between runs"] = figure(curve.sd[-1])
-            rows |= {} if curve.true_value is None else {f"{name}, true value": figure(curve.true_value)}
+            rows |= (
+                {} if curve.true_value is None else {f"{name}, true value": f"{curve.true_value + 0.0:.6g}"}
+            )
     return rows
 
 

@@ -32,7 +32,8 @@ def _drawn(
     rows = _window(len(grid.names), None if is_whole else _ROWS, row)
     columns = _window(len(grid.names[0]), None if is_whole else _COLUMNS, column)
     if (len(rows), len(columns)) != (len(grid.names), len(grid.names[0])):
-        caption += f" (part of {len(grid.names)} rows × {len(grid.names[0])} columns)"
+        hint = "; see --detail full" * (agent is None)
+        caption += f" (part of {len(grid.names)} × {len(grid.names[0])}{hint})"
     boxes = [
         [Box(grid.row_labels[r]), *(box_at(grid.names[r][c], grid.marks[r][c]) for c in columns)]
         for r in rows

@@ -66,14 +66,31 @@ def label_of(marked: Marked) -> str:
 
 
 def feedback_slide(marked: Marked) -> Slide:
-    file, (variant, student), _ = marked.sheet
+    file, (variant, student), _, problems = marked.sheet
     origin = ", ".join(filter(None, (student and file, variant and f"variant {variant}")))
     blocks = [*said(origin, style="muted"), *_lines(marked.marks, marked)]
+    blocks += said(
+        *(f"Line {p.place.line if p.place else '?'} cannot be read: {p.cause}. {p.mend}" for p in problems),
+        style="slip",
+    )
     if marked.unasked:
         blocks += [*said("Not asked for, so without marks:", style="strong"), *_lines(marked.unasked, marked)]
     if lacking := [f"{claim.quantity} at {claim.moment}" for claim in marked.meaningless]:
         blocks += said(f"The run has no {listed(lacking, 6)}.", style="slip")
     return Slide(f"{label_of(marked)}: {marked.score} of {len(marked.marks)}", blocks)
+
+
+def doubts(every: Sequence[Marked]) -> list[str]:
+    """What the lecturer should look into."""
+    names = Counter(marked.sheet.owner.student.casefold() for marked in every)
+    found = []
+    for marked in every:
+        file, (variant, student), *_ = marked.sheet
+        if variant and marked.unasked and any(mark.claim is None for mark in marked.marks):
+            found.append(f"{file}: it answers other questions than those of {variant}. Is that its variant?")
+        if student and names[student.casefold()] > 1:
+            found.append(f"{file}: there is more than one sheet of {student}.")
+    return found
 
 
 def class_slide(every: Sequence[Marked], unreadable: Sequence[str]) -> Slide:

@@ -41,6 +41,9 @@ def _policy(policy: Policy, scenario: Scenario, most: int) -> str:
 
 def settings(scenario: Scenario) -> str:
     algorithm = scenario.algorithm
+    tosses = "coin" in algorithm.keys and len(scenario.coin) < sum(
+        e.times * len(e.turns) for e in scenario.episodes
+    )
     given = {
         "γ": "gamma" in algorithm.keys and in_full(scenario.gamma),
         **{schedule.symbol: schedule.text for schedule in (scenario.alpha, scenario.epsilon) if schedule},
@@ -48,7 +51,7 @@ def settings(scenario: Scenario) -> str:
         "λ": "lambda" in algorithm.keys and in_full(scenario.lambda_),
         "tolerance": scenario.tolerance and in_full(scenario.tolerance),
         "max_steps": scenario.max_steps and str(scenario.max_steps),
-        "seed": (scenario.has_draws or "coin" in algorithm.keys) and str(scenario.seed),
+        "seed": (scenario.has_draws or tosses) and str(scenario.seed),
     }
     title = algorithm.heading
     return (

@@ -57,7 +57,8 @@ class Sheet:
         return list(dict.fromkeys((*self.focus, *(cell.state for cell in cells))))
 
     def _shown(self, names: Sequence[str], in_play: Sequence[str], usual: int) -> Sequence[str]:
-        most = self.view.most(usual) if usual != ROWS_IN_A_STEP else usual
+        is_one_step = usual == ROWS_IN_A_STEP and not self.snapshot.scenario.algorithm.plans
+        most = usual if is_one_step else self.view.most(usual)
         if most is None or len(names) <= most:
             return names
         chosen = set(in_play[:most])
@@ -77,6 +78,7 @@ class Sheet:
             ]
         states = self.only or self._shown(world.states, self.states_in_play, usual)
         caption = _part(len(states), len(world.states), "states")
+        caption += "; see --detail full" * bool(caption and is_result and not self.only)
         if "V" in names:
             rows = [[Box(s), *(self.box(Cell(name, s, NO_ACTION)) for name in names)] for s in states]
             return [Table(["s", *(f"{name}(s)" for name in names)], rows, caption)]

@@ -81,7 +81,11 @@ def problem_blocks(scenario: Scenario) -> list[Block]:
     if algorithm.name != "bandit" and not world.grid:
         rules.append(f"Terminal, and worth 0: {listed(world.terminal or [world.end])}.")
     if any(episode.ending is Ending.CUT for episode in scenario.episodes):
-        rules.append("An episode that stops in another state is only cut short: that state keeps its value.")
+        rules.append("An episode that stops elsewhere is only cut short: targets read that state as usual.")
+    if algorithm.name == "expected-sarsa" and not scenario.policy:
+        rules.append(
+            "With the step's own ε, each of m actions gets ε/m, and the greedy ones share 1 − ε too."
+        )
     if algorithm.name == "mc-control":
         rules.append("A value in ( ) has no return behind it yet.")
     given = [_steps(scenario)] if scenario.episodes else [] if world.grid else [_model(scenario)]

@@ -87,6 +87,9 @@ class OwnRun:
                 if name == algorithm.main_table:
                     count = cells.get(Cell("N", s, a), snapshot.row("N", s)[a])
                     cells.setdefault(Cell("G", s, a), mean * count)
+        for _, (name, s, _), actions, *_ in slips:
+            if name == "policy" and isinstance(actions, tuple):
+                cells[Cell(name, s, actions[0])] = 1
         self.overwrites[snapshot.moment] = cells
         run.overwrite(snapshot.frame)
         after = run.snapshot(snapshot.frame)

@@ -117,7 +117,9 @@ class _Witness:
         self.awaiting_action = []
 
     def _context(self, snapshot: Snapshot, term: Term, table: str = "Q") -> Context:
-        read = {part.cell: part.number for part in term.walk() if part.kind == "leaf" and part.cell}
+        # A count that was not raised is left to `not-averaged`.
+        leaves = [part for part in term.walk() if part.kind == "leaf" and part.role != "count"]
+        read = {part.cell: part.number for part in leaves if part.cell}
         earlier = {cell: [v for v in self._earlier(cell) if v != value] for cell, value in read.items()}
         context = Context(
             self.scenario, snapshot.frame, term, {c: values for c, values in earlier.items() if values}

@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from hashlib import sha256
 from itertools import islice
 from random import Random
-from typing import NamedTuple
+from statistics import multimode
+from typing import NamedTuple, NoReturn
 
 from rltrace.engine.lookup import Ask
-from rltrace.engine.solver import NotFinite
+from rltrace.engine.loops import Loops
 from rltrace.model import limits
 from rltrace.model.coursework import Owner
 from rltrace.model.errors import InputError
@@ -60,16 +60,27 @@ def _is_long(value: Value, digits: int) -> bool:
     return isinstance(value, Fraction | float) and (places is None or places > digits)
 
 
-def _exercise(scenario: Scenario) -> Exercise:
+def _asks(scenario: Scenario) -> list[Ask]:
     asks = list(every_update(scenario, limits.EXERCISE_QUESTIONS))
     if scenario.algorithm.name == "policy-iteration":
         first, legal = Moment("iteration", 1), scenario.world.legal
         asks = [ask for ask in asks if ask[0] == first]
         asks += [(first, Quantity("policy", s)) for s in legal if len(legal[s]) > 1]
+    return asks
+
+
+def _exercise(scenario: Scenario, asks: Sequence[Ask]) -> Exercise:
     found = right_and_rivals(scenario, asks)
     answers = {ask: found[ask] for ask in asks}
     long_answers = sum(_is_long(right, scenario.digits) for right, _ in answers.values())
     return Exercise(scenario, answers, _hidden(answers, scenario.digits), long_answers)
+
+
+def _ends(scenario: Scenario) -> bool:
+    """With γ = 1, a first policy that is drawn may have no values."""
+    if not (scenario.algorithm.plans and scenario.initial_policy and scenario.gamma == 1):
+        return True
+    return not Loops(scenario.world).under(scenario.initial_policy)[1]
 
 
 def identity(scenario: Scenario) -> Hashable:
@@ -89,11 +100,12 @@ class Setter:
         sweeps = scenario.sweeps or _MOST_SWEEPS
         self.sweeps = sweeps if "sweeps" in scenario.changes else min(sweeps, _MOST_SWEEPS)
         self.taken: set[Hashable] = set()
-        trials = self._candidates("")
-        first = next(trials, None) or self._refuse_no_more()
-        self.tries = min(12, max(2, _ANSWERS_TRIED // len(first.answers)))
-        # The search for each variant stops at one that is as good as most of the best of a trial.
-        self.good_enough = sorted(e.flaws for e in (first, *islice(trials, 2 * self.tries)))[:3][-1]
+        # All variants have as many questions, so that they are worth as many marks.
+        sizes = [len(_asks(drawn)) for drawn in islice(self._draws(""), 15)] or self._refuse_no_more()
+        self.size = max(multimode(sizes))
+        self.tries = min(12, max(2, _ANSWERS_TRIED // self.size))
+        # The search for each variant stops at one that is as good as the third best of a trial.
+        self.good_enough = sorted(e.flaws for e in islice(self._candidates(""), 2 * self.tries))[:3][-1]
 
     def _plan(self, random: Random) -> Scenario:
         base, world = self.base, self.base.world
@@ -108,19 +120,23 @@ class Setter:
         init = {Cell("V", s): pick(random, values) for s in world.states} if self.draws_values else base.init
         return replace(base, init=init, sweeps=self.sweeps, tolerance=None)
 
-    def _candidates(self, name: str) -> Iterator[Exercise]:
+    def _draws(self, name: str) -> Iterator[Scenario]:
         random = Random(int.from_bytes(sha256(f"{self.seed} {name}".encode()).digest()))
         seen, misses = set[Hashable](), 0
         while misses < _PATIENCE:
             misses += 1
-            with suppress(NotFinite):  # a first policy that never ends
-                scenario = self.walks.draw(random) if self.walks else self._plan(random)
-                if (drawn := identity(scenario)) not in seen and drawn not in self.taken:
-                    seen.add(drawn)
-                    yield _exercise(scenario)
-                    misses = _PATIENCE - 10
+            scenario = self.walks.draw(random) if self.walks else self._plan(random)
+            if (drawn := identity(scenario)) not in seen and drawn not in self.taken and _ends(scenario):
+                seen.add(drawn)
+                yield scenario
+                misses = _PATIENCE - 30  # with one in hand, the search may give up sooner
 
-    def _refuse_no_more(self) -> Exercise:
+    def _candidates(self, name: str) -> Iterator[Exercise]:
+        for scenario in islice(self._draws(name), _PATIENCE):
+            if len(asks := _asks(scenario)) == self.size:
+                yield _exercise(scenario, asks)
+
+    def _refuse_no_more(self) -> NoReturn:
         cause = f"only {len(self.taken):,} different exercises were found for this scenario"
         mend = "Ask for fewer, or make its episodes longer." + " Or leave out --keep-init." * (
             not self.draws_values

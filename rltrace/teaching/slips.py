@@ -124,6 +124,8 @@ def _about_the_mean(context: Context) -> Iterator[Rival]:
     term, frame, schedule = context.term, context.frame, context.scenario.alpha
     if term.kind == "/" and (total := term.children[0]).role == "total":
         yield _rival("not-averaged", total)
+        if g := total.find("g"):
+            yield _rival("not-averaged", g, "by taking the latest return alone, not the mean of all")
         yield _rival(
             "not-averaged", total / frame.episodes, "by dividing by all episodes, not by the cell's own count"
         )
@@ -151,7 +153,9 @@ def _other_rule(context: Context) -> Iterator[Rival]:
         own = f"{title} uses " + (
             "the action that was chosen, " + used.cell.action if used.cell.name == "Q" else f"{used.cell}"
         )
-    others = [(Cell("max Q", state, "·"), max(row.values()), "Q-learning")]
+    old = term.find("old")
+    table = old.cell.name if old and old.cell else "Q"
+    others = [(Cell(f"max {table}", state, "·"), max(row.values()), "Q-learning")]
     if action and used.kind == "part":
         others.append((Cell("Q", state, action), row[action], "SARSA"))
     for cell, value, method in others:
@@ -216,4 +220,5 @@ def slips(context: Context) -> Iterator[Rival]:
         yield from family(context)
     if misplaced := wrong_cell(context):
         yield from misplaced
-        yield Rival("wrong-cell", context.term.children[0].value, None, misplaced[0].detail)
+        left_behind = f"{misplaced[0].how}, which leaves this cell as it was"
+        yield Rival("wrong-cell", context.term.children[0].value, None, left_behind)

@@ -20,7 +20,7 @@ from rltrace.output.files import write_new
 from rltrace.output.scenario_file import as_yaml, with_episodes
 from rltrace.reading.nodes import typed
 from rltrace.reading.quantities import QuantityReader
-from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, View
+from rltrace.slides.blocks import Block, Equation, Equations, Slide, Span, View
 from rltrace.slides.history import history_slide
 from rltrace.slides.presenter import Presenter
 from rltrace.teaching.what_if import Path
@@ -168,6 +168,9 @@ class Session:
         return self._follow(self.pages.path.another_outcome(outcome, self.player, self.random))
 
     def _play_on(self) -> str:
+        if self.pages.stage < self.pages.slide.last_stage:  # what is asked is about where this step ends
+            self.pages.stage = self.pages.slide.last_stage
+            self.display.show(self._page(""))
         return self._follow(self.pages.path.one_more_step(self.player, self.random))
 
     def _follow(self, path: Path) -> str:
@@ -188,8 +191,8 @@ class Session:
 
 
 def _help() -> Slide:
-    rows = [[Box(keys), Box(meaning, "words")] for keys, meaning in _HELP.items()]
-    return Slide("Keys", [Block(Tables([Table(["key", "what it does"], rows)]))])
+    rows = [Equation([Span(keys, "strong")], "", [Span(meaning)]) for keys, meaning in _HELP.items()]
+    return Slide("Keys", [Block(Equations(rows))])
 
 
 def step_through(scenario: Scenario, view: View, colour: bool, wants_lines: bool) -> None:
