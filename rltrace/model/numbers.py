@@ -1,6 +1,7 @@
 """Exact fractions, the floats that take over from them, and how both are written."""
 
 import math
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -32,18 +33,21 @@ def equal(a: Number, b: Number) -> bool:
 
 def as_fraction(value: Number) -> Fraction:
     # By its shortest decimal form, so that the float 0.105 rounds as 0.105 does.
-    return Fraction(repr(float(value))) if isinstance(value, float) else Fraction(value)
+    if isinstance(value, float):
+        return Fraction(*Decimal(repr(float(value))).as_integer_ratio())
+    return value if type(value) is Fraction else Fraction(value)
 
 
 def rounded(value: Number, decimals: int) -> Fraction:
     """Half away from zero, as people round by hand."""
-    scale = Fraction(10) ** decimals
-    unsigned = math.floor(abs(as_fraction(value)) * scale + Fraction(1, 2)) / scale
-    return unsigned if value >= 0 else -unsigned
+    numerator, denominator = as_fraction(value).as_integer_ratio()
+    up, down = 10 ** max(decimals, 0), 10 ** max(-decimals, 0)
+    units = (2 * abs(numerator) * up + denominator * down) // (2 * denominator * down)
+    return Fraction(units * down if numerator >= 0 else -units * down, up)
 
 
 def to_significant(value: Number, digits: int) -> Fraction:
-    leading = math.floor(math.log10(size(value))) if float(value) else 0
+    leading = math.floor(math.log10(abs(float(value)) or 1))
     return rounded(value, digits - 1 - leading)
 
 
@@ -57,15 +61,17 @@ def decimal_places(value: Fraction) -> int | None:
 
 def _decimal(value: Fraction, places: int) -> str:
     digits = str(abs(value.numerator) * 10**places // value.denominator).rjust(places + 1, "0")
-    return ("-" if value < 0 else "") + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+    return ("-" if value.numerator < 0 else "") + (
+        f"{digits[:-places]}.{digits[-places:]}" if places else digits
+    )
 
 
 def in_full(value: Number) -> str:
     """Text that reads back as the same number."""
     if isinstance(value, float):
         return repr(float(value) + 0.0)
-    places = decimal_places(Fraction(value))
-    return str(value) if places is None else _decimal(Fraction(value), places)
+    places = decimal_places(value)
+    return str(value) if places is None else _decimal(value, places)
 
 
 class Shown(NamedTuple):

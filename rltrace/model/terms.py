@@ -5,8 +5,8 @@ rule itself. A mistake is a change to that tree.
 """
 
 import operator
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -25,20 +25,27 @@ _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Term:
+    """Never changed, so a rewritten tree shares its other branches, and what was worked out about them."""
+
     kind: str  # an operation; `leaf` for an operand; `part` for an operand that was itself worked out
     children: tuple["Term", ...] = ()
     role: str = ""  # the rule's name for the operand
     number: Number = ZERO
     cell: Cell | None = None
 
+    _value: Number | None = field(default=None, init=False, compare=False, repr=False)
+    _below: list["Term"] | None = field(default=None, init=False, compare=False, repr=False)
+
     @property
     def value(self) -> Number:
         if self.kind == "leaf":
             return self.number
-        values = [child.value for child in self.children]
-        return values[0] if self.kind == "part" else reduce(_OPERATIONS[self.kind], values)
+        if self._value is None:
+            values = [child.value for child in self.children]
+            self._value = values[0] if self.kind == "part" else reduce(_OPERATIONS[self.kind], values)
+        return self._value
 
     def joined(self, kind: str, other: "Term | int") -> "Term":
         right = other if isinstance(other, Term) else leaf("", Fraction(other))
@@ -60,20 +67,25 @@ class Term:
     def __pow__(self, exponent: int) -> "Term":
         return self if exponent == 1 else self.joined("^", exponent)
 
-    def walk(self) -> Iterator["Term"]:
+    def walk(self) -> list["Term"]:
         """Every term in the tree, each after those that it is made of."""
-        for child in self.children:
-            yield from child.walk()
-        yield self
+        if self._below is None:
+            self._below = [term for child in self.children for term in child.walk()]
+        return [*self._below, self]
 
     def find(self, *roles: str) -> "Term | None":
-        return next((term for term in self.walk() if term.role in roles), None)
+        for term in self.walk():
+            if term.role in roles:
+                return term
+        return None
 
     def rewritten(self, change: Callable[["Term"], "Term | None"]) -> "Term":
         """`change` gives a term's replacement, or None to look inside it."""
         if (changed := change(self)) is not None:
             return changed
-        return replace(self, children=tuple(child.rewritten(change) for child in self.children))
+        children = tuple([child.rewritten(change) for child in self.children])
+        is_same = all(map(operator.is_, children, self.children))
+        return self if is_same else Term(self.kind, children, self.role, self.number, self.cell)
 
 
 def leaf(role: str, number: Number, cell: Cell | None = None) -> Term:

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import html
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from rltrace.model.errors import printable
@@ -27,26 +28,21 @@ def _escaped(text: str) -> str:
     return html.escape(printable(text))
 
 
-def _spans(spans: Iterable[Span]) -> str:
-    return "".join(
-        f'<span class="{span.style}">{_escaped(span.text)}</span>' if span.style else _escaped(span.text)
-        for span in spans
-    )
+@lru_cache(maxsize=1 << 12)
+def _span(span: Span, is_math: bool) -> str:
+    """In mathematics, symbols are slanted."""
+    style = "symbol" if is_math and not is_words(span) and span.text[:1].isalpha() else span.style
+    return f'<span class="{style}">{_escaped(span.text)}</span>' if style else _escaped(span.text)
 
 
-def _math(spans: Iterable[Span]) -> str:
-    """Symbols are slanted, as in a book."""
-    return _spans(
-        span._replace(style="symbol") if not is_words(span) and span.text[:1].isalpha() else span
-        for span in spans
-    )
+def _spans(spans: Iterable[Span], is_math: bool = False) -> str:
+    return "".join([_span(span, is_math) for span in spans])
 
 
 def _equation(row: Equation) -> str:
-    return (
-        f'<div class="equation {row.style}"><span class="left">{_math(row.left)} {row.sign}</span> '
-        f"<span>{_math(row.right)}</span></div>"
-    )
+    left, right = _spans(row.left, is_math=True), _spans(row.right, is_math=True)
+    sides = f'<span class="left">{left} {row.sign}</span> <span>{right}</span>'
+    return f'<div class="equation {row.style}">{sides}</div>'
 
 
 def _row(boxes: Iterable[Box], sides: Iterable[bool], is_header: bool = False) -> str:

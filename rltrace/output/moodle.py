@@ -14,7 +14,7 @@ from rltrace.slides.feedback import diagnosis
 from rltrace.slides.typeset import Typesetter
 from rltrace.slides.worksheet import precision, problem_blocks
 from rltrace.teaching.exercises import Exercise
-from rltrace.teaching.mistakes import fitting
+from rltrace.teaching.mistakes import Rival, fitting
 from rltrace.teaching.precision import is_right
 from rltrace.teaching.verdicts import WRONG, Verdict
 
@@ -33,10 +33,11 @@ def _roundings(value: Number, digits: int) -> list[Number]:
     return [rounded(value, digits), to_significant(value, 3)]
 
 
-def _tolerance(value: Number, others: Iterable[Number], digits: int) -> float:
+def _tolerance(value: Number, others: Iterable[float], digits: int) -> float:
     """Wide enough for the roundings that the question allows, but short of every other answer."""
-    wanted = max(abs(float(rounding) - float(value)) for rounding in _roundings(value, digits))
-    gap = min(filter(None, (abs(float(other) - float(value)) for other in others)), default=1)
+    own = float(value)
+    wanted = max(abs(float(rounding) - own) for rounding in _roundings(value, digits))
+    gap = min(filter(None, (abs(other - own) for other in others)), default=1)
     return min(wanted * 1.001, gap * 0.499)
 
 
@@ -50,10 +51,29 @@ def _answer(
     SubElement(answer, "tolerance").text = f"{tolerance:.6g}"
 
 
+def _add_answers(
+    question: Element, claim: Claim, right: Number, rivals: Sequence[Rival], typesetter: Typesetter
+) -> None:
+    digits, wrong = typesetter.notation.digits, dict[Number, list[Rival]]()
+    for rival in rivals:
+        if isinstance(rival.value, Fraction | float | int) and not is_right(rival.value, right, digits):
+            wrong.setdefault(rival.value, []).append(rival)
+    every = list(map(float, (right, *wrong)))
+    _answer(question, right, True, reach := _tolerance(right, every, digits), said("Right."))
+    for rounding in dict.fromkeys((*_roundings(right, digits), *(to_significant(right, n) for n in (4, 5)))):
+        if size(rounding - right) > reach:
+            _answer(question, rounding, True, 0, said("Right."))
+    for value, causes in wrong.items():
+        given = claim._replace(value=value, text=typesetter.notation.value(value).text)
+        told = diagnosis(given, Verdict(WRONG, tuple(fitting(causes, given, digits))), typesetter)
+        _answer(question, value, False, _tolerance(value, every, digits), told)
+    _answer(question, None, False, 0, said("No known mistake gives this number."))
+
+
 def questions(exercise: Exercise, title: str, variant: str) -> Iterator[str]:
     """Each stands alone. The n-th questions of all variants share a category, from which a quiz can draw."""
-    scenario, digits = exercise.scenario, exercise.scenario.digits
-    typesetter, problem = Typesetter(scenario, Notation(digits)), _html(problem_blocks(scenario))
+    scenario = exercise.scenario
+    typesetter, problem = Typesetter(scenario, Notation(scenario.digits)), _html(problem_blocks(scenario))
     for position, ((moment, quantity), (right, rivals)) in enumerate(exercise.answers.items(), 1):
         if right is None or isinstance(right, tuple):
             continue
@@ -64,23 +84,7 @@ def questions(exercise: Exercise, title: str, variant: str) -> Iterator[str]:
         _with_text(question, "questiontext", problem + _html(asked), format="html")
         answer = said(f"By the rule, {stated(quantity, right, typesetter.notation)}.")
         _with_text(question, "generalfeedback", _html(answer), format="html")
-        numbers = [rival.value for rival in rivals if isinstance(rival.value, Fraction | float | int)]
-        values = list(
-            dict.fromkeys([right, *(value for value in numbers if not is_right(value, right, digits))])
-        )
-        reach = _tolerance(right, values, digits)
-        _answer(question, right, True, reach, said("Right."))
-        for rounding in dict.fromkeys(
-            (*_roundings(right, digits), *(to_significant(right, n) for n in (4, 5)))
-        ):
-            if size(rounding - right) > reach:
-                _answer(question, rounding, True, 0, said("Right."))
-        for value in values[1:]:
-            claim = Claim(moment, quantity, value, typesetter.notation.value(value).text)
-            mistakes = tuple(fitting([rival for rival in rivals if rival.value == value], claim, digits))
-            told = diagnosis(claim, Verdict(WRONG, mistakes), typesetter)
-            _answer(question, value, False, _tolerance(value, values, digits), told)
-        _answer(question, None, False, 0, said("No known mistake gives this number."))
+        _add_answers(question, Claim(moment, quantity, right), right, rivals, typesetter)
         yield "".join(tostring(element, "unicode") + "\n" for element in (category, question))
 
 

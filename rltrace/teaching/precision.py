@@ -1,6 +1,8 @@
 """When a number that somebody wrote stands for a value."""
 
-from rltrace.model.numbers import Number, equal, rounded, size, to_significant
+import math
+
+from rltrace.model.numbers import Number, equal, rounded, to_significant
 from rltrace.model.quantities import Claim, Value
 
 _MOST_SIGNIFICANT = 17
@@ -36,7 +38,7 @@ def is_right(given: Value, value: Value, digits: int) -> bool:
     given, value = pair
     if given == rounded(value, digits):
         return True
-    is_near = size(given - value) * 100 <= size(value)
+    is_near = math.isclose(given, value, rel_tol=0.01)
     return is_near and any(given == to_significant(value, k) for k in range(3, _MOST_SIGNIFICANT + 1))
 
 

@@ -1,4 +1,4 @@
-"""Ten times the work: the time and the memory of the larger, and how many times those of the smaller they are"""
+"""Ten times the work: its time and memory, and how many times those of a tenth they are"""
 
 import json
 from pathlib import Path

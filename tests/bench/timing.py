@@ -30,13 +30,21 @@ def _resident_megabytes(pid):
     return int(own) / 1000 + sum(map(_resident_megabytes, children))
 
 
+def _peak_megabytes(pid):
+    """Of one process. The figure from wait4 would not do: it starts at that of the parent."""
+    try:
+        return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1000
+    except (OSError, IndexError):
+        return 0
+
+
 def once(command, stdin="", watches_workers=False):
     peak, is_done = 0, threading.Event()
 
     def watch():
         nonlocal peak
-        while watches_workers and not is_done.wait(0.02):
-            peak = max(peak, _resident_megabytes(process.pid))
+        while not is_done.wait(0.02):
+            peak = max(peak, (_resident_megabytes if watches_workers else _peak_megabytes)(process.pid))
 
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as given:
         given.write(stdin)
