@@ -89,6 +89,7 @@ def test_a_name_always_gets_the_same_variant_and_chooses_no_path():
         "Name\nZoë\u00a0Ng,\n“O’Hara, Li”\n".encode("utf-8-sig"),
         "```\n- Zoë Ng\n\t- O'Hara, Li\n```".encode(),
         'Class 3\nID,Name,Email\n1,Zoë Ng,z@example.org\n2,"O\'Hara, Li",l@example.org\n,,\n'.encode(),
+        'Name,Note\n"Zoë\nNg","two\nlines"\n"O\'Hara, Li",\n'.encode(),
         "First name;Last name\nZoë;Ng\nO'Hara,;Li\n".encode(),
         "id\tstudent\n\tZoë Ng\n2\tO'Hara, Li\n".encode(),
     ],

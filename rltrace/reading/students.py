@@ -3,7 +3,7 @@
 import csv
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rltrace.model import limits
@@ -24,17 +24,37 @@ def _lines(source: Source) -> Iterator[tuple[str, Place]]:
         yield line[1], place
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    return [tidy(cell) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
-
-
 def _header(line: str) -> tuple[str, list[int]] | None:
     """The separator and the columns that make up a name, if this line is a header."""
     separator = max("\t;,", key=line.count)
-    titles = [as_keyword(cell) for cell in _cells(line, separator)]
+    titles = list(map(as_keyword, next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
     whole = [index for index, title in enumerate(titles) if _WHOLE_NAME.fullmatch(title)]
     parts = [index for index, title in enumerate(titles) if _PART_OF_NAME.fullmatch(title)]
     return (separator if len(titles) > 1 else "", parts or whole[:1]) if whole or parts else None
+
+
+def _in_columns(
+    lines: Sequence[tuple[str, Place]], separator: str, columns: list[int]
+) -> Iterator[tuple[str, Place]]:
+    rows = csv.reader(
+        (f"{line.rstrip(' ')}\n" for line, _ in lines),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=True,
+    )
+    try:
+        for cells in rows:
+            name, place = (
+                tidy(" ".join(cells[i] for i in columns if i < len(cells))),
+                lines[rows.line_num - 1][1],
+            )
+            if not name and any(map(tidy, cells)):
+                raise InputError("this row has no name", place, "Fill it in, or remove the row.")
+            yield name, place
+    except csv.Error as error:
+        raise InputError(
+            f"this is not valid CSV: {error}", lines[rows.line_num - 1][1], "Check the quotes."
+        ) from None
 
 
 def _names(source: Source) -> Iterator[tuple[str, Place]]:
@@ -42,14 +62,11 @@ def _names(source: Source) -> Iterator[tuple[str, Place]]:
     lines = list(_lines(source))
     headers = ((index, found) for index, (line, _) in enumerate(lines[:5]) if (found := _header(line)))
     last_skipped, (separator, columns) = next(headers, (-1, ("", [])))
+    if separator:
+        yield from _in_columns(lines[last_skipped + 1 :], separator, columns)
+        return
     for line, place in lines[last_skipped + 1 :]:
-        if separator:
-            cells = _cells(line, separator)
-            name = tidy(" ".join(cells[column] for column in columns if column < len(cells)))
-            if any(cells) and not name:
-                raise InputError("this row has no name", place, "Fill it in, or remove the row.")
-            yield name, place
-        elif bare := _DECORATED.fullmatch(tidy(line)):
+        if bare := _DECORATED.fullmatch(tidy(line)):
             yield tidy(bare[2] if bare[1] is None else bare[1].replace('""', '"')), place
 
 
