@@ -48,9 +48,9 @@ _BOXED = _Look(True, 3, 2)
 _LOOKS = (_BOXED, _Look(False, 2, 3), _Look(False, 1, 3))  # roomiest first
 
 
-def _text(text: str, style: Style | None = None) -> Text:
+def _text(text: str, indent: int, style: Style | None = None) -> Text:
     """Text, never markup. The style covers the characters, not the padding."""
-    result = Text()
+    result = Text(" " * indent)
     result.append(printable(text.replace(GLUE, " ")), style)
     return result
 
@@ -58,19 +58,26 @@ def _text(text: str, style: Style | None = None) -> Text:
 def _drawn(table: Table, look: _Look) -> list[Line]:
     drawn = RichTable(
         box=box.SQUARE if look.is_boxed else box.SIMPLE_HEAD,
-        padding=(0, 1) if look.is_boxed else (0, 0, 0, look.spacing - 1),
+        padding=(0, int(look.is_boxed)),
         show_edge=look.is_boxed,
-        pad_edge=look.is_boxed,
         show_lines=table.is_map
         and look.is_boxed
         and any("\n" in cell.text for row in table.rows for cell in row),
     )
-    widths = column_widths(table)
-    for title, width, is_left in zip(table.header, widths, is_left_aligned(table), strict=True):
-        justify: JustifyMethod = "left" if is_left else "center" if table.is_map else "right"
-        drawn.add_column(_text(title), justify=justify, no_wrap=True, width=width or 1, vertical="middle")
+    # Rich's versions differ on padding with no edge, and goldens must not, so that room is made here.
+    gaps = [0, *[0 if look.is_boxed else look.spacing - 1] * (len(table.header) - 1)]
+    sides = is_left_aligned(table)
+    indents = [gap * is_left for gap, is_left in zip(gaps, sides, strict=True)]
+    for i, (title, width) in enumerate(zip(table.header, column_widths(table), strict=True)):
+        justify: JustifyMethod = "left" if sides[i] else "center" if table.is_map else "right"
+        header = _text(title, indents[i])
+        drawn.add_column(
+            header, justify=justify, no_wrap=True, width=(width or 1) + gaps[i], vertical="middle"
+        )
     for row in table.rows:
-        drawn.add_row(*(_text(cell.text, STYLES.get(cell.style)) for cell in row))
+        drawn.add_row(
+            *(_text(c.text, indent, STYLES.get(c.style)) for c, indent in zip(row, indents, strict=True))
+        )
     lines = _MEASURER.render_lines(drawn, pad=False)
     caption = printable(table.caption)
     indent = " " * max(0, (Segment.get_line_length(lines[0]) - cell_len(caption)) // 2)
