@@ -62,7 +62,7 @@ class LockStepRuns:
 
     def _steps(self, running: Indices) -> Indices:
         """Every tick is a step, but for the one that starts each episode."""
-        begun = self.episodes[running] + (self.last_end[running] < self.lanes.tick - 1)
+        begun: Indices = self.episodes[running] + (self.last_end[running] < self.lanes.tick - 1)
         return self.lanes.tick - begun
 
     def _account(self, block: Block, running: Indices, steps_before: Indices) -> Indices:

@@ -146,17 +146,11 @@ def world_from_arrays(
     if (len(state_names), len(action_names)) != P.shape[:2]:
         raise InputError(f"P has {P.shape[0]} states and {P.shape[1]} actions, which the names do not match")
     ends = list(map(str, terminal))
-    rewards = np.broadcast_to(R if R.ndim == 3 else R[..., None], P.shape)
-    rows = [
-        row
-        for i, j in zip(*P.any(axis=2).nonzero(), strict=True)
-        if state_names[i] not in ends
-        for row in _rows(
-            state_names[i],
-            action_names[j],
-            ((P[i, j, k], rewards[i, j, k], state_names[k]) for k in P[i, j].nonzero()[0]),
-        )
-    ]
+    rewards: Any = np.broadcast_to(R if R.ndim == 3 else R[..., None], P.shape)
+    outcomes = defaultdict[tuple[str, str], list[tuple[float, float, object]]](list)
+    for i, j, k in np.argwhere(P).tolist():
+        outcomes[state_names[i], action_names[j]].append((P[i, j, k], rewards[i, j, k], state_names[k]))
+    rows = [row for (s, a), each in outcomes.items() if s not in ends for row in _rows(s, a, each)]
     world = {
         "states": state_names,
         "terminal": ends or [END_STATE],
