@@ -218,3 +218,13 @@ def test_a_gain_too_small_to_break_a_tie_in_floats_is_still_taken_when_it_adds_u
         {"world": {"transitions": rows}, "algorithm": "policy-iteration", "gamma": "0.999999"}
     )
     assert run.final["V"]["A"] == pytest.approx(1_000_500)
+
+
+def test_policy_iteration_by_warm_sweeps_on_a_large_grid_meets_bellmans_equation():
+    grid = "\n".join(["." * 50] * 44 + ["." * 49 + "G"])
+    world = {"grid": grid, "slip": 0.2, "step_reward": -1}
+    final = rltrace.replay({"world": world, "algorithm": "policy-iteration", "gamma": 0.98}).final
+    assert all(
+        final["Q"][s][a] == pytest.approx(final["V"][s], abs=1e-11) for s, a in final["policy"].items()
+    )
+    assert all(max(final["Q"][s].values()) == pytest.approx(v, rel=2e-9) for s, v in final["V"].items())

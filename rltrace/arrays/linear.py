@@ -12,6 +12,7 @@ _SMALLEST_BLOCK = 32  # below this, the calls cost more than the arithmetic
 _MOST_CELLS = 40_000_000  # in the blocks that elimination keeps
 _LARGEST_BLOCK = 2500
 _KRYLOV_DEPTH, _RESTARTS = 40, 200
+_ROUNDS, _SWEEPS_A_ROUND = 32, 16
 
 
 def _blocks(links: Entries, size: int) -> tuple[Indices, list[int]]:
@@ -69,6 +70,20 @@ class LinearSolver:
             raise np.linalg.LinAlgError
         return values
 
+    def _matrix(self, weights: Floats) -> Sparse:
+        return Sparse(self.links._replace(weights=weights).where(weights != 0), self.size)
+
+    def settle(self, weights: Floats, rewards: Floats, guess: Floats) -> Floats | None:
+        """By sweeps from a guess, if they reach the limit of floats sooner than elimination would."""
+        matrix, values = self._matrix(weights), guess
+        for _ in range(_ROUNDS):
+            for _ in range(_SWEEPS_A_ROUND):
+                before, values = values, matrix.times(values)
+                values += rewards
+            if (np.abs(values - before) <= 1e-14 * np.maximum(1, np.abs(values))).all():
+                return values
+        return None
+
     def _eliminate(self, weights: Floats, rewards: Floats) -> Floats:
         negated, rewards = -weights[self.by_block], rewards[self.order]
         # Each block's values, as its last column less the others times the next block's values.
@@ -94,8 +109,7 @@ class LinearSolver:
 
     def _iterate(self, weights: Floats, rewards: Floats) -> Floats:
         """Restarted GMRES. Worlds without narrow layers mix quickly, which suits it."""
-        matrix = Sparse(self.links._replace(weights=weights).where(weights != 0), self.size)
-        values = np.zeros(self.size)
+        matrix, values = self._matrix(weights), np.zeros(self.size)
         for _ in range(_RESTARTS):
             residual = rewards + matrix.times(values) - values
             if np.abs(residual).max() <= 1e-14 * np.abs(values).max():

@@ -18,6 +18,7 @@ from rltrace.model.policy import Policy, Ties
 from rltrace.model.world import World
 
 Values = Sequence[Number]
+_LARGE = 2000  # states
 
 
 def floats(numbers: Iterable[Number]) -> Floats:
@@ -51,6 +52,7 @@ class ArrayModel:
         )
         self.best_rewards = np.where(self.is_legal, self.rewards, -np.inf)
         self._last_policy: tuple[object, Floats] | None = None
+        self._guess: Floats | None = None
 
     def vector(self, values: Values) -> Values:
         return cast(Values, self._array(values))
@@ -148,8 +150,17 @@ class ArrayModel:
         weights = self._weights(policy).copy()
         weights[:, list(worthless)] = 0
         factors = self.gamma * weights.take(self.entries.rows) * self.entries.weights
+        rewards, solver = (weights * self.rewards).sum(axis=0), self._linear_solver
+        # One policy's values are a good guess at the next one's. Near γ = 1 a small change says too little.
+        may_sweep = self.gamma <= 0.999 and self.size >= _LARGE
         try:
-            return cast(Values, self._linear_solver.solve(factors, (weights * self.rewards).sum(axis=0)))
+            values = (
+                solver.settle(factors, rewards, self._guess)
+                if may_sweep and self._guess is not None
+                else None
+            )
+            self._guess = solver.solve(factors, rewards) if values is None else values
+            return cast(Values, self._guess)
         except np.linalg.LinAlgError:
             cause = "the linear system cannot be solved in floats: the policy takes too long to end"
             raise InputError(cause, self.world.place, "Use a gamma further from 1.") from None

@@ -15,8 +15,10 @@ Ask = tuple[Moment, Quantity]
 
 def snapshots_at(scenario: Scenario, moments: Iterable[Moment]) -> Iterator[Snapshot]:
     """Each before the scenario's overwrites at that moment. Moments never reached are passed over."""
-    waiting, run = set(moments), Run(scenario)
-    for frame in run.frames_as_computed() if waiting else ():
+    if not (waiting := set(moments)):
+        return
+    run = Run(scenario)
+    for frame in run.frames_as_computed():
         if frame.moment in waiting:
             yield run.snapshot(frame)
             waiting.remove(frame.moment)
