@@ -132,11 +132,10 @@ def long_things():
         "title": "Long " * 60,
         "world": world,
         "algorithm": "q-learning",
-        "gamma": "1/7^20",
+        "gamma": f"1/{7**20}",
         "alpha": 0.5,
     }
     scenario |= {
-        "gamma": f"1/{7**20}",
         "init": "1/3",
         "episodes": [f"{name}, action0, 1, {name}, action0, 1, END"],
     }

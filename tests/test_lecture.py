@@ -108,9 +108,8 @@ def test_draws_follow_the_documented_order():
     draw, arms = Random(5).random, []
     for _ in range(20):
         arm = "a1" if draw() < 0.5 else "a2"
-        arms.append(
-            (f"Q(s,{arm})", {"a1": 1 * (draw() < 0.25)}[arm] if arm == "a1" else 0.4 * (draw() < 0.75))
-        )
+        reward, chance = (1, 0.25) if arm == "a1" else (0.4, 0.75)
+        arms.append((f"Q(s,{arm})", reward if draw() < chance else 0))
     run = rltrace.replay("experiment-bandit", seed=5, sample={"steps": 20})
     assert [(update["cell"], update["operands"]["reward"]) for update in run.updates] == arms
 

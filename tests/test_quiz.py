@@ -61,7 +61,7 @@ def test_on_a_terminal_a_wrong_answer_gets_a_hint_and_another_try():
         terminal.wait_for("New value of Q(d,left)?")
         terminal.press("0.05\r")
         assert "discounted-reward" in terminal.wait_for("Hint, the rule")
-        terminal.press("0.1\r")
+        terminal.press(".1\x1b[D\x1b[D0\r")  # the arrow keys edit the line
         terminal.wait_for("New value of Q(c,left)?")
         terminal.press("\x03")
         assert terminal.finish() == 130

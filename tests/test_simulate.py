@@ -14,6 +14,7 @@ from rltrace.engine.chance import Draws
 from rltrace.engine.run import Run
 from rltrace.experiments import design as designs
 from rltrace.experiments.in_lock_step import LockStepRuns
+from rltrace.model.memory import Memory
 from tests.running import SCENARIOS, cli
 from tests.terminal import Terminal
 
@@ -65,7 +66,7 @@ def narrated_on_the_kernels_draws(scenario, run):
     action = uniform(streams.ACTION, not scenario.algorithm.chooses_ahead)
     start, outcome = uniform(streams.OUTCOME, 0), uniform(streams.OUTCOME, 1)
     draws = Draws(start, action, outcome, lambda: float(streams.normals(keys, ticks(1))[0, 0]), None)
-    narration = Run(scenario, designs.Memory.at_start(scenario).in_floats(), draws)
+    narration = Run(scenario, Memory.at_start(scenario).in_floats(), draws)
     list(narration)
     return [
         value

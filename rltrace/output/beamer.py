@@ -22,7 +22,8 @@ _PREAMBLE = r"""% Beamer needs PGF, which Debian and Ubuntu have in texlive-pict
     \ifdim\ht\rlbody>\rlroom \rlwidth1.12\rlwidth \rlroom1.12\rlroom \expandafter\rltry\fi}%
   \rltry\resizebox{\textwidth}{!}{\usebox\rlbody}}
 """
-_LINES, _CHARACTERS = 27, 120  # of a frame, shrunk as far as it stays readable
+_FULL_SIZE = 18  # lines of a frame that is not shrunk
+_LINES, _CHARACTERS = 25, 120  # of one that is shrunk as far as it stays readable
 _TALLEST_TABLE = 20
 _LONGEST_TITLE = 70
 
@@ -48,6 +49,24 @@ def _height(content: Content) -> float:
     return sum(1 + len(line.text) // _CHARACTERS for line in lines)
 
 
+def _room(block: Block) -> float:
+    return max(_height(content) for _, _, content in block.versions) + 0.5 * (not block.joins)
+
+
+def _taking_turns(blocks: Sequence[Block]) -> Sequence[Block]:
+    """On a crowded slide the updates follow one another in one place, so that the tables stay in view."""
+    working = [block for block in blocks if block.is_working]
+    stages = {block.stage for block in working}
+    if sum(map(_room, blocks)) <= _FULL_SIZE or len(stages) != len(working) or len(working) < 2:
+        return blocks
+    if max(map(_room, working)) > _FULL_SIZE:
+        return blocks
+    merged = working[-1]._replace(
+        earlier=[(block.stage, block.content) for block in working[:-1]], joins=False
+    )
+    return [merged if b is working[-1] else b for b in blocks if b is working[-1] or not b.is_working]
+
+
 def _parts(block: Block) -> list[Block]:
     """The block, cut where a frame may end if it could not fill one alone."""
     content = block.content
@@ -62,7 +81,7 @@ def _frames(blocks: Sequence[Block]) -> list[list[Block]]:
     frames: list[list[Block]] = [[]]
     used = 0.0
     for block in (part for whole in blocks for part in _parts(whole)):
-        height = _height(block.content) + 0.5 * (not block.joins)
+        height = _room(block)
         if frames[-1] and used + height > _LINES:
             last = frames[-1][-1].content
             leads_in = len(frames[-1]) > 1 and isinstance(last, Sentence) and last.text.endswith(":")
@@ -75,7 +94,7 @@ def _frames(blocks: Sequence[Block]) -> list[list[Block]]:
 
 def _with_overlays(blocks: Sequence[Block]) -> Iterator[str]:
     # In a later frame, what came before the frame's own first stage is not shown again.
-    first = min(block.stage for block in blocks)
+    first = min(block.versions[0 if block.is_working else -1][0] for block in blocks)
     stages = sorted({max(first, start) for block in blocks for start, _, _ in block.versions})
     for block in blocks:
         layers = []
@@ -93,7 +112,7 @@ def render(slides: Iterable[Slide]) -> Iterator[str]:
         title, blocks = slide.title, slide.blocks
         if len(title) > _LONGEST_TITLE:
             title, blocks = f"{title[: _LONGEST_TITLE - 1]}…", [*said(title, style="strong"), *blocks]
-        for index, frame in enumerate(_frames(blocks)):
+        for index, frame in enumerate(_frames(_taking_turns(blocks))):
             yield (
                 f"\n\\begin{{frame}}[t]\n\\frametitle{{{escaped(title + ' (continued)' * (index > 0))}}}\n"
                 f"\\rlfit{{{blocks_text(frame, _with_overlays(frame))}}}\n\\end{{frame}}\n"

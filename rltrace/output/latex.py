@@ -75,7 +75,8 @@ def content_text(content: Content) -> str:
 
 def blocks_text(blocks: Sequence[Block], texts: Iterable[str]) -> str:
     """The blocks' texts with the gaps between them, and with the signs of all equations in one column."""
-    rows = [row for block in blocks if isinstance(block.content, Equations) for row in block.content.rows]
+    contents = [content for block in blocks for _, _, content in block.versions]
+    rows = [row for content in contents if isinstance(content, Equations) for row in content.rows]
     aligned = "".join(f"\\rlalign{{{left}}}%\n" for left in dict.fromkeys(_math(row.left) for row in rows))
     gaps = ("\\rlgap\n" * (index > 0 and not block.joins) for index, block in enumerate(blocks))
     body = "".join(gap + text for gap, text in zip(gaps, texts, strict=True))
