@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.running import cli, write
-from tests.test_mistakes import MONTE_CARLO, SARSA, SWEEP
+from tests.test_mistakes import MONTE_CARLO, SARSA, SWEEP, TIED
 
 THIRDS = (
     "world: {states: [A]}\nalgorithm: td0\ngamma: 1\nalpha: 1/3\nepisodes: [{episode: 'A, 1', times: 3}]\n"
@@ -84,6 +84,11 @@ def test_rounding_may_be_carried_or_dropped():
             MONTE_CARLO + "expect: {episode 1: {V(B): 24}, episode 2: {V(B): 13.5}}",
             "episode 1: {V(B): 5}\nepisode 2: {V(B): 4}",
         ),
+        (
+            MONTE_CARLO + "expect: {step 2: {return: 24}, episode 1: {V(B): 24}}",
+            "step 2: {return: 5}\nepisode 1: {V(B): 5}",
+        ),
+        (SARSA + "expect: {step 1: {epsilon: 0.3, pi(x|v): 0.15}}", "step 1: {epsilon: 0.5, pi(x|v): 0.25}"),
         (SWEEP + "order: in-place", "sweep 1: {V: [8, 5]}"),
         (BATCH, "end: {V: [9, 16]}"),
         (ITERATION, "iteration 1: {policy(A): y}\niteration 2: {V(A): 2}"),
@@ -99,6 +104,19 @@ def test_a_synchronous_sweep_does_not_carry_within_itself():
 
 def test_an_invented_cell_earns_no_marks():
     assert verdicts(SARSA, "start: {'Q(u,x)': 0}\n" + steps("1.32")).startswith("wrong")
+
+
+def test_one_of_several_tied_actions_loses_no_mark_and_so_unlocks_none():
+    scenario = (
+        TIED.replace("first", "random") + "expect: {start: {greedy(v): [x, y]}, step 1: {'Q(u,x)': 2.92}}"
+    )
+    assert verdicts(scenario, "start: {greedy(v): x, 'Q(u,x)': 0}\n" + steps("1.32")) == "right wrong"
+
+
+def test_a_return_is_carried_only_into_its_own_cell():
+    scenario = BATCH.replace("batch-td", "mc-evaluation").replace("A, 1", "A, 2")
+    scenario += "expect: {episode 1: {return: 4, V: [4, 4]}}"
+    assert verdicts(scenario, "episode 1: {return: 6, V: [6, 6]}") == "wrong carried wrong"
 
 
 def test_credit_chooses_the_verdicts_that_earn_marks():

@@ -33,6 +33,18 @@ def test_the_run_goes_on_from_the_right_value_unless_as_printed():
     assert "= 0.105" not in cli("run", "sarsa-lecture", "--as-printed").text
 
 
+def test_as_printed_goes_on_from_a_wrong_mean():
+    scenario = {
+        "world": {"states": "A"},
+        "algorithm": "mc-evaluation",
+        "gamma": 1,
+        "episodes": ["A, 4", "A, 2"],
+    }
+    assert rltrace.replay(scenario, as_printed=True, errata={"episode 1": {"V(A)": 6}}).final["V"] == {"A": 4}
+    with pytest.raises(rltrace.InputError, match="negative N"):
+        rltrace.replay(scenario, as_printed=True, errata={"episode 1": {"N(A)": -1}})
+
+
 def test_the_slides_line_is_computed():
     run = rltrace.replay("sarsa-lecture", alpha=0.2, errata={"step 3": {"Q(c,left)": 0.38}})
     assert run.errata[0]["mistakes"] == ["wrong-cell"]

@@ -45,10 +45,12 @@ CASES = [
     ("stale-value", SARSA, "step 2", "Q(v,x)", "4.56"),
     ("terminal-bootstrap", SARSA, "step 3", "Q(u,x)", "3.716"),
     ("greedy-share", SARSA, "step 1", "pi(y|v)", "0.7"),
+    ("greedy-share", SARSA.replace("sarsa", "expected-sarsa"), "step 1", "Q(u,x)", "3.298"),
     ("tie-rule", TIED, "step 1", "pi(x|v)", "0.5"),
     ("return-exponent", MONTE_CARLO, "episode 1", "V(A)", "7"),
     ("visit-rule", MONTE_CARLO, "episode 1", "V(A)", "23"),
     ("not-averaged", MONTE_CARLO, "episode 2", "V(B)", "27"),
+    ("not-averaged", MONTE_CARLO, "episode 2", "V(B)", "3"),
     ("sweep-order", SWEEP, "sweep 1", "V(B)", "3"),
 ]
 

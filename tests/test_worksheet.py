@@ -46,6 +46,12 @@ def test_variants_differ_keep_the_length_and_tell_mistakes_apart():
         assert all(10**4 % Fraction(answer).denominator == 0 for answer in answers[0])
 
 
+def test_keys_hold_where_states_list_their_actions_in_different_orders():
+    scenario = "world: {actions: {b: [l, r], c: [r, l]}}\nalgorithm: double-q\ngamma: 0.5\nalpha: 0.5\n"
+    make("--variants=30", scenario=write("s.yaml", scenario + "episodes: ['b, l, 1, c, r, 2, c, l, 3, END']"))
+    assert "30 ok" in cli("check", "out").text
+
+
 def test_it_says_which_mistakes_cannot_be_told_apart():
     assert "No variant tells these mistakes apart: no-discount" in make("--variants=3", "--set=gamma=1").text
 

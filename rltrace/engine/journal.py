@@ -33,6 +33,10 @@ def subscripted(symbol: str, number: int) -> str:
     return symbol + str(number).translate(_SUBSCRIPTS)
 
 
+def return_name(turn: int) -> Cell:
+    return Cell(subscripted("g", turn))
+
+
 def _number(operand: Operand) -> Operand:
     if type(operand) in _RECORDS:
         return operand.value
@@ -68,7 +72,7 @@ class Journal:
         returns: list[Worked] = []
         later = Read(Cell(""), ZERO)
         for t in reversed(range(len(rewards))):
-            name = Cell(subscripted("g", t + 1))
+            name = return_name(t + 1)
             g = self.work(name, return_from_next, rewards[t], gamma, later)
             is_short = len(rewards) - t <= LONGEST_SUM
             returns.append(Worked(g.value, discounted_sum, (rewards[t:], gamma), name) if is_short else g)

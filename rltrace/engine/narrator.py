@@ -164,11 +164,23 @@ class Narrator(ExactAgent):
         return self.close(Moment("episode", self.episode))
 
     def overwrite(self, frame: Frame, cells: Mapping[Cell, Number]) -> None:
-        for (name, s, a), value in cells.items():
-            if s in self.memory.tables.get(name, {}) and a in self.memory.tables[name][s]:
-                self.table(name).overwrite(s, a, value)
-                if name in ("Q1", "Q2"):
-                    Q1, Q2 = self.memory.tables["Q1"], self.memory.tables["Q2"]
-                    self.table("Q").overwrite(s, a, midpoint(Q1[s][a], Q2[s][a]))
+        """And what follows: the mean of two tables, and the sum that a mean of returns stands for."""
+        tables, algorithm = self.memory.tables, self.scenario.algorithm
+        written = {
+            c: value for c, value in cells.items() if c.action in tables.get(c.name, {}).get(c.state, ())
+        }
+        for (name, s, a), value in written.items():
+            if name == "N" and value < 0:
+                raise InputError(
+                    f"the run cannot go on from a negative {Cell(name, s, a)}",
+                    self.scenario.places.get("errata"),
+                )
+            self.table(name).overwrite(s, a, value)
+        for (name, s, a), value in written.items():
+            is_mean = name == algorithm.main_table and algorithm.averages_returns and not self.scenario.alpha
+            if name in ("Q1", "Q2"):
+                self.table("Q").overwrite(s, a, midpoint(tables["Q1"][s][a], tables["Q2"][s][a]))
+            elif is_mean and Cell("G", s, a) not in written:
+                self.table("G").overwrite(s, a, value * tables["N"][s][a])
         frame.events.extend(self.journal.events)
         self.journal.events.clear()

@@ -32,7 +32,7 @@ def _what_was_drawn(scenario: Scenario) -> dict[str, Any]:
     if scenario.coin:
         keys |= {
             "coin": list(map(str, scenario.coin)),
-            "ties": list(scenario.ties.order(scenario.world.actions)),
+            "ties": list(scenario.ties.ranking),
         }
     if scenario.sweeps:
         keys["sweeps"] = str(scenario.sweeps)

@@ -90,11 +90,12 @@ def conventions(scenario: Scenario, most_states: int = 16) -> list[str]:
         fixed = _policy(scenario.policy, scenario, most_states)
         lines.append(f"The {'target ' * bool(scenario.epsilon)}policy is {fixed}.")
     if "ties" in algorithm.keys and scenario.world.has_actions:
-        ranked = (
-            f"Ties go to the first of {listed(ties.ranking)}."
-            if ties.ranking
-            else "Ties go to the first action."
+        columns = {action: index for index, action in enumerate(scenario.world.actions)}
+        is_as_shown = all(
+            list(own) == sorted(own, key=columns.__getitem__) for own in set(scenario.world.legal.values())
         )
+        first_action = "action" + " in the state's own list" * (not is_as_shown)
+        ranked = f"Ties go to the first {f'of {listed(ties.ranking)}' if ties.ranking else first_action}."
         lines.append("Ties are random: tied actions share." if ties.are_shared else ranked)
     return list(dict.fromkeys(lines))
 

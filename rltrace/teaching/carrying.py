@@ -1,15 +1,17 @@
-"""Errors carried forward: the run again, on the same experience, going on from a student's own cells."""
+"""Errors carried forward: the run again, on the same experience, going on from a student's own answers."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from rltrace.engine.journal import return_name
 from rltrace.engine.lookup import Ask, by_moment
 from rltrace.engine.run import Run
-from rltrace.engine.snapshot import NoMeaning, Snapshot
+from rltrace.engine.snapshot import LearningSnapshot, NoMeaning, Snapshot
 from rltrace.model.errors import InputError
+from rltrace.model.events import Transition
 from rltrace.model.numbers import Number
-from rltrace.model.policy import best_actions
+from rltrace.model.policy import best_actions, epsilon_greedy
 from rltrace.model.quantities import (
     ACTION_QUANTITIES,
     UPDATE_QUANTITIES,
@@ -22,7 +24,10 @@ from rltrace.model.quantities import (
 from rltrace.model.scenario import Scenario
 from rltrace.model.terms import Term, leaf
 from rltrace.teaching.errata import overwrites_from
-from rltrace.teaching.precision import is_right, is_same, is_two_digits
+from rltrace.teaching.precision import is_same
+from rltrace.teaching.verdicts import judge
+
+_RETURN, _EPSILON = Quantity("return"), Quantity("epsilon")
 
 
 class OwnRun:
@@ -42,13 +47,13 @@ class OwnRun:
         self.overwrites: dict[Moment, dict[Cell, Number]] = {}
         self.scenario = scenario.changed(overwrites=self.overwrites)
         self.values: defaultdict[Ask, list[Value]] = defaultdict(list)
-        self._has_lost_a_mark = False
         # The student's numbers may make the run overflow. Later answers then follow from nothing.
         with suppress(InputError, ArithmeticError):
             self._follow()
 
     def _follow(self) -> None:
         run, asked, waiting = Run(self.scenario), by_moment(self.questions), by_moment(self.claims)
+        has_lost_a_mark, returns = False, dict[Quantity, Number]()
         for frame in run.frames_as_computed():
             if not waiting:
                 return
@@ -57,36 +62,40 @@ class OwnRun:
             for claim in here:
                 with suppress(NoMeaning):
                     self.values[claim[:2]].append(snapshot.value(claim.quantity))
-            slips = [claim for claim in here if claim[:2] in self.values and self._departs(claim)]
-            self._has_lost_a_mark |= any(self._is_lost((moment, q)) for q in asked.get(moment, ()))
+            has_lost_a_mark |= any(self._is_lost((moment, quantity)) for quantity in asked.get(moment, ()))
             # A slip in a cell that was not asked for costs nothing, so alone it must not earn marks either.
-            if slips := [claim for claim in slips if self._has_lost_a_mark or claim[:2] in self.questions]:
+            slips = [c for c in here if (has_lost_a_mark or c[:2] in self.questions) and self._departs(c)]
+            numbers = {
+                c.quantity: c.value for c in slips if c.value is not None and not isinstance(c.value, tuple)
+            }
+            if _RETURN in numbers:
+                step = frame.first(Transition)
+                returns[return_name(step.turn if step else 1)] = numbers[_RETURN]
+            if moment.kind == "episode":
+                numbers, returns = numbers | returns, {}
+            for claim in here if numbers else ():
+                self.values[claim[:2]].extend(_within_moment(claim.quantity, numbers, snapshot))
+            if slips:
                 self._go_on_from(slips, here, run, snapshot)
 
-    def _is_near(self, given: Value, value: Value) -> bool:
-        return is_right(given, value, self.scenario.digits) or is_two_digits(given, value)
+    def _would_earn(self, claim: Claim, value: Value) -> bool:
+        return judge(claim, value, list, self.scenario.digits).earns_mark
 
     def _departs(self, claim: Claim) -> bool:
-        agrees = is_same if self.keeps_rounding else self._is_near
-        return not agrees(claim.value, self.values[claim[:2]][0])
+        if not (values := self.values[claim[:2]]):
+            return False
+        return not (
+            is_same(claim.value, values[0]) if self.keeps_rounding else self._would_earn(claim, values[0])
+        )
 
     def _is_lost(self, ask: Ask) -> bool:
-        return ask not in self.claims or not self._is_near(self.claims[ask].value, self.questions[ask])
+        return ask not in self.claims or not self._would_earn(self.claims[ask], self.questions[ask])
 
-    def _go_on_from(self, slips: list[Claim], here: list[Claim], run: Run, snapshot: Snapshot) -> None:
-        algorithm = self.scenario.algorithm
-        numbers = {
-            c.quantity: c.value for c in slips if c.value is not None and not isinstance(c.value, tuple)
-        }
-        for claim in here:
-            self.values[claim[:2]].extend(self._within_moment(claim.quantity, numbers, snapshot))
+    def _go_on_from(
+        self, slips: Sequence[Claim], here: Sequence[Claim], run: Run, snapshot: Snapshot
+    ) -> None:
+        tables = self.scenario.algorithm.tables
         cells = dict(overwrites_from(slips, self.scenario).get(snapshot.moment, {}))
-        if algorithm.averages_returns and not self.scenario.alpha:
-            # The next mean is made from the sum, so a wrong mean stands for a wrong sum.
-            for (name, s, a), mean in list(cells.items()):
-                if name == algorithm.main_table:
-                    count = cells.get(Cell("N", s, a), snapshot.row("N", s)[a])
-                    cells.setdefault(Cell("G", s, a), mean * count)
         for _, (name, s, _), actions, *_ in slips:
             if name == "policy" and isinstance(actions, tuple):
                 cells[Cell(name, s, actions[0])] = 1
@@ -95,38 +104,40 @@ class OwnRun:
         after = run.snapshot(snapshot.frame)
         for claim in here:
             name = claim.quantity.name
-            is_derived = name in ("greedy", "V", "pi") and name not in algorithm.tables
-            if is_derived or (name == "Q" and "Q1" in algorithm.tables and claim.quantity not in cells):
+            is_derived = name in ("greedy", "V", "pi") and name not in tables
+            if is_derived or (name == "Q" and "Q1" in tables and claim.quantity not in cells):
                 with suppress(NoMeaning):
                     self.values[claim[:2]].append(after.value(claim.quantity))
 
-    def _within_moment(
-        self, quantity: Quantity, numbers: Mapping[Quantity, Number], snapshot: Snapshot
-    ) -> Iterator[Value]:
-        """From other answers of the same moment: Q from the student's own target, or V from their own Q."""
-        if quantity.name in ACTION_QUANTITIES and self.scenario.algorithm.plans:
-            row = {}
-            for action in self.scenario.world.legal[quantity.state]:
-                cell = Cell("Q", quantity.state, action)
-                if term := snapshot.working(cell):
-                    row[action] = numbers.get(cell, self._with_own(term, cell, numbers, snapshot))
-            yield tuple(best_actions(row))
-        elif term := snapshot.working(quantity):
-            yield self._with_own(term, quantity, numbers, snapshot)
 
-    def _with_own(
-        self, term: Term, quantity: Quantity, numbers: Mapping[Quantity, Number], snapshot: Snapshot
-    ) -> Number:
-        parts = {snapshot.working(q): q for q in numbers if q.name in UPDATE_QUANTITIES}
+def _within_moment(
+    quantity: Quantity, numbers: Mapping[Quantity, Number], snapshot: Snapshot
+) -> Iterator[Value]:
+    """From other answers of the same moment: Q from the student's own target, or V from their own Q."""
+    scenario, (name, s, a) = snapshot.scenario, quantity
+    if name in ACTION_QUANTITIES and scenario.algorithm.plans:
+        cells = [Cell("Q", s, action) for action in scenario.world.legal[s]]
+        terms = {cell: term for cell in cells if (term := snapshot.working(cell))}
+        row = {c.action: numbers.get(c, _with_own(term, c, numbers, snapshot)) for c, term in terms.items()}
+        yield tuple(best_actions(row))
+    elif name == "pi" and _EPSILON in numbers and isinstance(snapshot, LearningSnapshot):
+        if basis := snapshot.greedy_basis(s):
+            yield epsilon_greedy(basis[0], numbers[_EPSILON], scenario.ties)[a]
+    elif term := snapshot.working(quantity):
+        yield _with_own(term, quantity, numbers, snapshot)
 
-        def own(part: Term) -> Term | None:
-            name = (
-                Quantity("return") if part.role == "g" else parts.get(part, part.cell) if parts else part.cell
-            )
-            if name is None or name == quantity or name not in numbers:
-                return None
-            # A synchronous sweep reads a cell's old value, which is not the one answered for here.
-            is_this_value = is_same(part.value, self.values[snapshot.moment, name][0])
-            return leaf(part.role, numbers[name]) if is_this_value else None
 
-        return term.rewritten(own).value
+def _with_own(
+    term: Term, quantity: Quantity, numbers: Mapping[Quantity, Number], snapshot: Snapshot
+) -> Number:
+    parts = {snapshot.working(given): given for given in numbers if given.name in UPDATE_QUANTITIES}
+
+    def own(part: Term) -> Term | None:
+        name = parts.get(part, part.cell) if parts else part.cell
+        if name is None or name == quantity or name not in numbers:
+            return None
+        # A cell may have been read before its update, and that is not the value answered for here.
+        is_answered_for = part.role in ("g", "next_return") or is_same(part.value, snapshot.value(name))
+        return leaf(part.role, numbers[name]) if is_answered_for else None
+
+    return term.rewritten(own).value

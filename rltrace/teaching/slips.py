@@ -163,6 +163,22 @@ def _other_rule(context: Context) -> Iterator[Rival]:
         yield _rival("other-rule", _with_next_value(term, leaf("next_value", value, cell)), detail)
 
 
+def _greedy_share(context: Context) -> Iterator[Rival]:
+    """In Expected SARSA's average, whose weights are ε/m for all but the greedy actions."""
+    chances = [part.number for part in context.term.walk() if part.role == "probabilities"]
+    scenario = context.scenario
+    if not chances or not scenario.epsilon or scenario.policy:
+        return
+    least, others = min(chances), chances.count(min(chances))
+    if (greedy := len(chances) - others) > 0:
+        epsilon = least * len(chances)
+        shares = {False: epsilon / others, True: (1 - epsilon) / greedy}
+        yield _rival(
+            "greedy-share",
+            _replaced(context.term, ["probabilities"], lambda p: leaf(p.role, shares[p.number > least])),
+        )
+
+
 def _with_next_value(term: Term, new: Term) -> Term:
     return _replaced(term, ["next_value"], lambda _: new)
 
@@ -216,7 +232,14 @@ def wrong_cell(context: Context) -> list[Rival]:
 
 
 def slips(context: Context) -> Iterator[Rival]:
-    for family in (_other_rule, _about_the_target, _about_the_step, _about_the_mean, _misread_cells):
+    for family in (
+        _other_rule,
+        _greedy_share,
+        _about_the_target,
+        _about_the_step,
+        _about_the_mean,
+        _misread_cells,
+    ):
         yield from family(context)
     if misplaced := wrong_cell(context):
         yield from misplaced

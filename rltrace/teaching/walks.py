@@ -57,7 +57,11 @@ class Walks:
         self.draws_values = draws_values and algorithm.name != "batch-td"
         self.shapes = [_shape(episode, must_end=algorithm.averages_returns) for episode in own]
         # Double Q-learning would otherwise draw among tied actions, which a student cannot know.
-        ties = Ties("first") if "coin" in algorithm.keys and scenario.ties.are_shared else scenario.ties
+        ties = (
+            Ties("ranked", scenario.ties.ranking or world.actions)
+            if "coin" in algorithm.keys
+            else scenario.ties
+        )
         default = scenario.default_value or ZERO if self.draws_values else scenario.default_value
         self.scenario = replace(
             scenario, sample=Sample(), episodes=self.shapes, ties=ties, default_value=default
