@@ -10,6 +10,7 @@ from rltrace.model.scenario import Scenario
 from rltrace.output.formats import render_run, render_slides
 from rltrace.output.scenario_file import as_yaml, with_episodes
 from rltrace.slides.blocks import View
+from rltrace.slides.tables import ROWS_IN_A_RESULT
 from rltrace.slides.worksheet import precision, sheet_slides
 from rltrace.teaching.exercises import Exercise
 from rltrace.teaching.expectations import written
@@ -67,7 +68,7 @@ def paths_of(owner: Owner, name: str) -> list[Path]:
 
 def variant_files(exercise: Exercise, owner: Owner, name: str) -> Iterator[tuple[Path, Iterable[str]]]:
     scenario = exercise.scenario
-    is_small = len(scenario.world.states) <= 60
+    is_small = len(scenario.world.states) <= ROWS_IN_A_RESULT
     steps = (1, sum(len(episode.turns) for episode in scenario.episodes) or scenario.sweeps or 1)
     view = View(Notation(scenario.digits), "full" if is_small or scenario.algorithm.plans else None, steps)
     texts = (
