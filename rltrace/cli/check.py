@@ -105,11 +105,11 @@ def command(
             "--update needs a file or a folder", None, "For this folder: rltrace check --update ."
         )
     tally = Counter[str]()
-    for path, is_named in _files(paths or [str(BUNDLED)]):
+    for path, must_be_scenario in _files(paths or [str(BUNDLED)]):
         label = printable(path.name if path.parent == BUNDLED else str(path))
         try:
             document = read_document(path)
-            if world_in(document) or not (is_named or is_scenario(document)):
+            if world_in(document) or not (must_be_scenario or is_scenario(document)):
                 continue
             problems, done = _check(path, read_scenario(document, path.parent), update)
         except InputError as error:

@@ -26,7 +26,6 @@ class Planner:
         self.plan = Plan("none", self.V, self.V, policy=scenario.policy or scenario.initial_policy)
         self.remarks: list[Event] = []
         self.iterations = 0
-        self.current: Picks = ()  # the policy before its improvement
         self.settled: set[int] = set()  # policies that only a very small gain could change
         self.has_said_floats = False
 
@@ -87,7 +86,7 @@ class Planner:
         self._record("solve", self.solver.evaluate(policy), policy)
 
     def improve(self, policy: Policy | Picks) -> None:
-        self.current = current = self.solver.picks_of(policy)
+        current = self.solver.picks_of(policy)
         improved = self.solver.improve(self.V, current)
         if improved == current and self.scenario.gamma == 1:
             improved = self._stay_where_free(current)
@@ -100,7 +99,9 @@ class Planner:
         self.plan = self.plan._replace(improved=improved)
 
     def next_policy(self) -> Picks | None:
-        return None if self.plan.improved == self.current else self.plan.improved
+        evaluated, improved = self.plan.policy, self.plan.improved
+        assert evaluated is not None
+        return None if improved == self.solver.picks_of(evaluated) else improved
 
     def _stay_where_free(self, picks: Picks) -> Picks:
         """Staying for free is worth 0, but its look-ahead only ties with the state's own value."""

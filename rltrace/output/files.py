@@ -14,6 +14,10 @@ def cannot_write(path: Path, error: OSError) -> InputError:
     return InputError(f"cannot be written: {error.strerror}", Place(Source(str(path))), mend)
 
 
+def _draft_name() -> str:
+    return f".rltrace-{os.urandom(6).hex()}"
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a file to write, which takes the place of `path` only once it is complete."""
@@ -22,7 +26,7 @@ def replacing(path: Path) -> Iterator[Path]:
             yield path  # a device or a pipe cannot be replaced
             return
         target = Path(os.path.realpath(path))
-        draft = target.with_name(f".rltrace-{os.urandom(6).hex()}{path.suffix[:10]}")
+        draft = target.with_name(_draft_name() + path.suffix[:10])
         try:
             yield draft
             if target.exists():
@@ -50,7 +54,7 @@ def write_whole(path: Path, chunks: Iterable[str]) -> None:
 def write_folder(folder: Path, files: Iterable[tuple[Path, Iterable[str]]]) -> None:
     """All are written beside their places first, so that a failure leaves the folder as it was."""
     home = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    draft, names = home / f".rltrace-{os.urandom(6).hex()}", []
+    draft, names = home / _draft_name(), []
     try:
         draft.mkdir()
         for name, chunks in files:

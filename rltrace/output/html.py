@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from rltrace.model.errors import printable
-from rltrace.output.layout import is_left_aligned
+from rltrace.output.layout import equation_rows, is_left_aligned
 from rltrace.output.tex_math import is_words
 from rltrace.slides.blocks import Block, Box, Content, Equation, Equations, Sentence, Slide, Span, Table
 
@@ -83,9 +83,7 @@ def _block(block: Block, is_staged: bool) -> str:
 
 
 def _section(slide: Slide, level: int, is_staged: bool) -> str:
-    rows = [
-        row for block in slide.blocks if isinstance(block.content, Equations) for row in block.content.rows
-    ]
+    rows = equation_rows(block.content for block in slide.blocks)
     left = max((len(Sentence(row.left).text) + len(row.sign) for row in rows), default=0)
     heading = f"<h{level}>{_escaped(slide.title)}</h{level}>\n" if slide.title else ""
     blocks = "".join(_block(block, is_staged) for block in slide.blocks)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from rltrace.output.layout import is_left_aligned, split_columns, split_rows
+from rltrace.output.layout import equation_rows, is_left_aligned, split_columns, split_rows
 from rltrace.output.tex_math import math, symbols
 from rltrace.output.tex_text import escaped, pieces
 from rltrace.slides.blocks import Block, Box, Content, Equation, Equations, Sentence, Slide, Span, Table
@@ -75,8 +75,7 @@ def content_text(content: Content) -> str:
 
 def blocks_text(blocks: Sequence[Block], texts: Iterable[str]) -> str:
     """The blocks' texts with the gaps between them, and with the signs of all equations in one column."""
-    contents = [content for block in blocks for _, _, content in block.versions]
-    rows = [row for content in contents if isinstance(content, Equations) for row in content.rows]
+    rows = equation_rows(content for block in blocks for _, _, content in block.versions)
     aligned = "".join(f"\\rlalign{{{left}}}%\n" for left in dict.fromkeys(_math(row.left) for row in rows))
     gaps = ("\\rlgap\n" * (index > 0 and not block.joins) for index, block in enumerate(blocks))
     body = "".join(gap + text for gap, text in zip(gaps, texts, strict=True))

@@ -1,12 +1,17 @@
 """Measuring tables in characters, and splitting those that are too wide, so that no number is ever cut."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from rich.cells import cell_len
 
-from rltrace.slides.blocks import Table
+from rltrace.slides.blocks import Content, Equation, Equations, Table
 
 _CONTINUED = "(continued)"
+
+
+def equation_rows(contents: Iterable[Content]) -> list[Equation]:
+    """Those of a slide, whose signs are set in one column."""
+    return [row for content in contents if isinstance(content, Equations) for row in content.rows]
 
 
 def is_left_aligned(table: Table) -> list[bool]:

@@ -24,12 +24,8 @@ def _escaped(text: str) -> str:
 
 
 def _styled(text: str, is_bold: bool) -> str:
-    core = text.strip()
-    return (
-        _escaped(text).replace(_escaped(core), f"**{_escaped(core)}**")
-        if is_bold and core
-        else _escaped(text)
-    )
+    whole, core = _escaped(text), is_bold and _escaped(text.strip())
+    return whole.replace(core, f"**{core}**") if core else whole
 
 
 def _line(spans: Iterable[Span]) -> str:

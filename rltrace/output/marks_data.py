@@ -1,6 +1,5 @@
 """Marks as JSON, as CSV and as Gradescope's results.json."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from rltrace.model.errors import InputError, Problem
@@ -8,7 +7,7 @@ from rltrace.output import terminal
 from rltrace.output.records import FORMAT, Record, dumps, json_value
 from rltrace.output.spreadsheet import csv_lines
 from rltrace.slides.marks import mark_blocks, question_name
-from rltrace.teaching.marking import Mark, Marked
+from rltrace.teaching.marking import Mark, Marked, class_mistakes
 from rltrace.teaching.verdicts import ROUNDED, VERDICTS
 
 Unreadable = Mapping[str, InputError]  # by file
@@ -42,7 +41,7 @@ def render_json(every: Sequence[Marked], unreadable: Unreadable) -> Iterator[str
         | {"errors": [*map(str, marked.sheet.problems)]}
         for marked in every
     ]
-    mistakes = dict(sum((marked.mistakes for marked in every), Counter[str]()).most_common())
+    mistakes = dict(class_mistakes(every).most_common())
     errors = [{"file": file, "error": str(error)} for file, error in unreadable.items()]
     yield dumps({"format": FORMAT, "sheets": sheets, "mistakes": mistakes, "unreadable": errors}) + "\n"
 
@@ -56,8 +55,7 @@ def render_csv(every: Sequence[Marked], unreadable: Unreadable) -> Iterator[str]
     header = ("file", "student", "variant", "score", "max_score", *VERDICTS, "mistakes", "error")
     rows = [
         _score(marked)
-        | dict.fromkeys(VERDICTS, 0)
-        | Counter(mark.verdict.name for mark in marked.marks)
+        | marked.verdicts
         | {"mistakes": " ".join(marked.mistakes), "error": _in_brief(marked.sheet.problems)}
         for marked in every
     ]

@@ -8,6 +8,7 @@ from rich.color import ColorSystem
 from rich.segment import Segment
 
 from rltrace.model.errors import printable
+from rltrace.output.layout import equation_rows
 from rltrace.output.terminal_tables import STYLES, Line, table_lines
 from rltrace.slides.blocks import GLUE, Block, Content, Equation, Equations, Sentence, Slide, Span
 
@@ -49,7 +50,7 @@ def _left_width(row: Equation) -> int:
 
 def alignment(blocks: Sequence[Block], width: int) -> int:
     """The column at which the signs of a slide's equations end."""
-    rows = [row for block in blocks if isinstance(block.content, Equations) for row in block.content.rows]
+    rows = equation_rows(block.content for block in blocks)
     return min(max(map(_left_width, rows), default=0), width // 2)
 
 

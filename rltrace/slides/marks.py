@@ -9,7 +9,7 @@ from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, said
 from rltrace.slides.errata import stated
 from rltrace.slides.feedback import diagnosis
 from rltrace.slides.typeset import Typesetter
-from rltrace.teaching.marking import Mark, Marked
+from rltrace.teaching.marking import Mark, Marked, class_mistakes
 from rltrace.teaching.mistakes import CATALOGUE
 from rltrace.teaching.verdicts import BLANK, CARRIED, RIGHT, ROUNDED, VERDICTS, WRONG
 
@@ -95,8 +95,7 @@ def doubts(every: Sequence[Marked]) -> list[str]:
 
 def class_slide(every: Sequence[Marked], unreadable: Sequence[str]) -> Slide:
     def row(marked: Marked) -> list[Box]:
-        counts = Counter(mark.verdict.name for mark in marked.marks)
-        numbers = (f"{marked.score}/{len(marked.marks)}", *(str(counts[verdict]) for verdict in VERDICTS))
+        numbers = (f"{marked.score}/{len(marked.marks)}", *map(str, marked.verdicts.values()))
         return [Box(label_of(marked)), *map(Box, numbers)]
 
     blocks = []
@@ -104,7 +103,7 @@ def class_slide(every: Sequence[Marked], unreadable: Sequence[str]) -> Slide:
         share = sum(marked.score / len(marked.marks) for marked in every) / len(every)
         blocks += [Block(Tables([Table(["sheet", "score", *VERDICTS], list(map(row, every)))]))]
         blocks += said(f"{len(every):,} marked, with a mean of {share:.0%}.")
-    answers = sum((marked.mistakes for marked in every), Counter[str]())
+    answers = class_mistakes(every)
     sheets = Counter(mistake for marked in every for mistake in marked.mistakes)
     if common := [
         f"{mistake} on {count:,} of {len(every):,} sheets, {answers[mistake]:,} in all: {CATALOGUE[mistake]}."

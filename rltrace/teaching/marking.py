@@ -1,7 +1,7 @@
 """Marking answer sheets against a scenario."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from rltrace.model.scenario import Scenario
 from rltrace.teaching.carrying import OwnRun
 from rltrace.teaching.diagnosis import rivals_at
 from rltrace.teaching.mistakes import Rival
-from rltrace.teaching.verdicts import BLANK, CARRIED, RIGHT, WRONG, Verdict, judge
+from rltrace.teaching.verdicts import BLANK, CARRIED, RIGHT, VERDICTS, Verdict, judge
 
 
 class Mark(NamedTuple):
@@ -41,9 +41,18 @@ class Marked(NamedTuple):
         return sum(mark.points for mark in self.marks)
 
     @property
+    def verdicts(self) -> dict[str, int]:
+        """How many questions got each."""
+        return {name: sum(mark.verdict.name == name for mark in self.marks) for name in VERDICTS}
+
+    @property
     def mistakes(self) -> Counter[str]:
         """The likeliest one of each wrong answer."""
         return Counter(rival.mistake for mark in self.marks for rival in mark.verdict.mistakes[:1])
+
+
+def class_mistakes(every: Iterable[Marked]) -> Counter[str]:
+    return sum((marked.mistakes for marked in every), Counter[str]())
 
 
 def every_update(scenario: Scenario, most: int) -> dict[Ask, Value]:
@@ -104,19 +113,13 @@ class Marker:
                 return rivals_at(own_run(True).scenario, later)
             return {}
 
-        def readings(ask: Ask) -> Iterator[Verdict]:
-            def rivals() -> list[Rival]:
-                return [*own_rivals().get(ask, ()), *self._rivals[ask]]
-
-            for keeps_rounding in (True, False):
-                for value in own_run(keeps_rounding).values[ask]:
-                    if value != right[ask] and judge(claims[ask], value, list, digits).name != WRONG:
-                        verdict = judge(claims[ask], value, rivals, digits)
-                        yield Verdict(CARRIED) if verdict.earns_mark else verdict
-            yield judge(claims[ask], right[ask], rivals, digits)
+        def against(ask: Ask, value: Value) -> Verdict:
+            return judge(claims[ask], value, lambda: [*own_rivals().get(ask, ()), *self._rivals[ask]], digits)
 
         for ask in doubtful:
             # A number that is the true value to two digits is that, whatever else it may follow from.
-            found = list(readings(ask))
-            verdicts[ask] = next((v for v in reversed(found) if v.earns_mark), found[-1])
+            verdicts[ask] = against(ask, right[ask])
+            own = (v for keeps in (True, False) for v in own_run(keeps).values[ask] if v != right[ask])
+            if not verdicts[ask].earns_mark and any(against(ask, value).earns_mark for value in own):
+                verdicts[ask] = Verdict(CARRIED)
         return verdicts
