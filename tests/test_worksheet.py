@@ -96,6 +96,8 @@ def test_a_name_always_gets_the_same_variant_and_chooses_no_path():
         "```\n- Zoë Ng\n\t- O'Hara, Li\n```".encode(),
         'Class 3\nID,Name,Email\n1,Zoë Ng,z@example.org\n2,"O\'Hara, Li",l@example.org\n,,\n'.encode(),
         'Name,Note\n"Zoë\nNg","two\nlines"\n"O\'Hara, Li",\n'.encode(),
+        "#;Name\n#1;Zoë Ng\n#2;O'Hara, Li\n".encode(),
+        "# week 3\nZoë Ng\n  # late:\nO'Hara, Li\n".encode(),
         "First name;Last name\nZoë;Ng\nO'Hara,;Li\n".encode(),
         "id\tstudent\n\tZoë Ng\n2\tO'Hara, Li\n".encode(),
     ],

@@ -18,7 +18,7 @@ _DECORATED = re.compile(r"""(?:[-*•] )?(?:["“„](.*)["”“]|(.*?))[,; ]*"
 
 
 def _lines(source: Source) -> Iterator[tuple[str, Place]]:
-    for line in re.finditer(r"^(?![ \t]*(?:#|$))(.*)", source.text, re.MULTILINE):
+    for line in re.finditer(r"^(?![ \t]*$)(.*)", source.text, re.MULTILINE):
         place = Place(source, *line.span(1))
         limits.within(len(line[1]), 50 * _LONGEST_NAME, "characters in a line", place)
         yield line[1], place
@@ -58,7 +58,7 @@ def _in_columns(
 
 
 def _names(source: Source) -> Iterator[tuple[str, Place]]:
-    """Without a header of several columns, a whole line is a name, commas and all."""
+    """Without a header of several columns, a whole line is a name, commas and all, or a # comment."""
     lines = list(_lines(source))
     headers = ((index, found) for index, (line, _) in enumerate(lines[:5]) if (found := _header(line)))
     last_skipped, (separator, columns) = next(headers, (-1, ("", [])))
@@ -66,7 +66,7 @@ def _names(source: Source) -> Iterator[tuple[str, Place]]:
         yield from _in_columns(lines[last_skipped + 1 :], separator, columns)
         return
     for line, place in lines[last_skipped + 1 :]:
-        if bare := _DECORATED.fullmatch(tidy(line)):
+        if not line.lstrip().startswith("#") and (bare := _DECORATED.fullmatch(tidy(line))):
             yield tidy(bare[2] if bare[1] is None else bare[1].replace('""', '"')), place
 
 
