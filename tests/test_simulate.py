@@ -1,5 +1,6 @@
 import csv
 import io
+import multiprocessing
 import sys
 from pathlib import Path
 from random import Random
@@ -161,3 +162,17 @@ def test_long_work_shows_progress_and_stops_at_ctrl_c():
         terminal.wait_for("Running")
         terminal.press("\x03")
         assert terminal.finish() == 130 and terminal.is_restored and b"Traceback" not in terminal.raw
+
+
+@pytest.mark.parametrize("algorithm", ["sarsa", "mc-control"])
+def test_workers_that_are_spawned_as_on_macos_and_windows(algorithm, monkeypatch):
+    def returns(cores):
+        vary = {"epsilon": [0.1, 0.3]}
+        results = rltrace.simulate(
+            "experiment-glie", 20, episodes=5, algorithm=algorithm, vary=vary, cores=cores
+        )
+        return [result.returns.tolist() for result in results]
+
+    spawn = multiprocessing.get_context("spawn")
+    monkeypatch.setattr(multiprocessing, "get_context", lambda _: spawn)
+    assert returns(2) == returns(1)

@@ -78,11 +78,16 @@ class Odds:
     """A scenario's lotteries, each made when first needed and shared by all of its runs."""
 
     def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
         self.world = world = scenario.world
         self.outcomes = _OnDemand(self._outcomes)
         self.ranked: dict[str, list[str]] = _OnDemand(lambda s: list(scenario.ties.order(world.legal[s])))
         self.policy = self._actions(scenario.policy)
         self.initial_policy = self._actions(scenario.initial_policy)
+
+    def __reduce__(self) -> tuple[type["Odds"], tuple[Scenario]]:
+        """macOS and Windows pickle what goes to a worker, which then makes its own lotteries."""
+        return Odds, (self.scenario,)
 
     def _outcomes(self, pair: tuple[str, str]) -> Lottery[Result]:
         if not self.world.transitions:

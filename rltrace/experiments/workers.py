@@ -57,6 +57,7 @@ def _start_worker(designs: Sequence[Design], done: Any) -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # A worker has no drafts to clear away.
     threading.Thread(target=end_with_parent, daemon=True).start()
     _shared.update(designs=designs, done=done)
 
