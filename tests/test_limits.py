@@ -115,13 +115,14 @@ def test_a_closed_pipe_ends_quietly():
     with subprocess.Popen([*COMMAND, *LONG_RUN], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
-        assert process.stderr.read() == b""
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 @pytest.mark.parametrize("command", [LONG_RUN, ["worksheet", "mc-lecture", "--variants", "2000"]])
-def test_ctrl_c_leaves_no_file(command):
+def test_being_stopped_leaves_no_file(command, stop, status):
     with subprocess.Popen([*COMMAND, *command, "-o", "out"], stderr=subprocess.PIPE) as process:
         while not os.listdir() and process.poll() is None:
             time.sleep(0.02)
-        process.send_signal(signal.SIGINT)
-        assert (process.wait(), process.stderr.read().strip(), os.listdir()) == (130, b"", [])
+        process.send_signal(stop)
+        assert (process.wait(), process.stderr.read().strip(), os.listdir()) == (status, b"", [])

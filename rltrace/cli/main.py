@@ -1,7 +1,9 @@
 """The entry point: the list of commands, and the one place where errors become messages."""
 
+import errno
 import gc
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -62,7 +64,29 @@ def build_app(only: str | None = None) -> typer.Typer:
     return app
 
 
+def _is_closed_pipe(error: BaseException | None) -> bool:
+    """Windows reports a closed pipe as an invalid argument."""
+    is_windows_pipe = os.name == "nt" and isinstance(error, OSError) and error.errno == errno.EINVAL
+    return isinstance(error, BrokenPipeError) or (is_windows_pipe and not getattr(error, "filename", None))
+
+
+def _run_command() -> None:
+    try:
+        build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="rltrace")
+    except SystemExit as stop:
+        # Typer turns a closed pipe into the status 1, which here means that a check failed.
+        if _is_closed_pipe(stop.__context__):
+            raise BrokenPipeError from None
+        raise
+    finally:
+        sys.stdout.flush()
+
+
 def main() -> None:
+    # Leaving by an exception clears away the drafts of files that are half written.
+    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        if signal.getsignal(signal.Signals[name]) is signal.SIG_DFL:
+            signal.signal(signal.Signals[name], lambda number, _: sys.exit(128 + number))
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         # Greek letters must not depend on the locale.
         if hasattr(stream, "reconfigure"):
@@ -70,10 +94,7 @@ def main() -> None:
     # A run makes many small objects and hardly any cycles.
     gc.set_threshold(100_000, 20, 100)
     try:
-        try:
-            build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="rltrace")
-        finally:
-            sys.stdout.flush()
+        _run_command()
     except InputError as error:
         tell(error)
         sys.exit(BAD_INPUT)
@@ -85,7 +106,7 @@ def main() -> None:
     except OSError as error:
         # Python would otherwise try the failed output again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if _is_closed_pipe(error):
             sys.exit(CLOSED_PIPE)
         tell(f"{error.filename or 'rltrace'}: {error.strerror}")
         sys.exit(BAD_INPUT)
