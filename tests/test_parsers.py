@@ -75,3 +75,12 @@ def test_schedules_compute_what_they_say():
 @pytest.mark.parametrize(("text", "value"), [("2^-n^2", 1 / 16), ("1-1/n/n", 3 / 4), ("1+-1^2/n", 1 / 2)])
 def test_precedence(text, value):
     assert read_schedule(typed(text), "α").formula(True)(1, 1, 2) == value
+
+
+@pytest.mark.parametrize("exact", [True, False])
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("max(0.01, 1/2^t)", 0.01), ("1/(1+exp(t))", 0), ("exp(t)/(1+exp(t))", 1), ("2^t/2^(t+1)", 0.5)],
+)
+def test_a_part_of_a_schedule_may_be_too_large_for_a_float(text, value, exact):
+    assert read_schedule(typed(text), "ε").formula(exact)(5000, 1, 1) == pytest.approx(value)

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from decimal import MAX_EMAX, MIN_EMIN, Decimal, InvalidOperation, Overflow, localcontext
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -69,6 +70,14 @@ EXACT: Arithmetic = {
     "log": lambda x: math.log(x) if x != 1 else Fraction(0),
     "number": Fraction,
 }
+DECIMALS: Arithmetic = {
+    **FLOATS,
+    "^": operator.pow,
+    "sqrt": Decimal.sqrt,
+    "exp": Decimal.exp,
+    "log": Decimal.ln,
+    "number": lambda value: Decimal(value.numerator) / value.denominator,
+}
 
 
 def compiled(expression: Expression, arithmetic: Arithmetic) -> Formula:
@@ -88,6 +97,15 @@ def compiled(expression: Expression, arithmetic: Arithmetic) -> Formula:
         return lambda t, k, n: function(first(t, k, n))
     second = others[0]
     return lambda t, k, n: function(first(t, k, n), second(t, k, n))
+
+
+def _in_decimals(formula: Formula, t: int, k: int, n: int) -> float:
+    """A part such as the 2^t of 1/2^t may be too large for a float while the whole is not."""
+    with localcontext(Emax=MAX_EMAX, Emin=MIN_EMIN):
+        value = float(formula(t, k, n))
+    if math.isinf(value):
+        raise OverflowError
+    return value
 
 
 def counters_in(expression: Expression) -> frozenset[str]:
@@ -113,20 +131,24 @@ class Schedule:
         """Checked to lie in [0, 1]. An exact formula gives a float where no short fraction exists."""
         unchecked = compiled(self.expression, EXACT if exact else FLOATS)
         exactly = compiled(self.expression, EXACT)
+        in_decimals = compiled(self.expression, DECIMALS)
 
         def checked(t: int, k: int, n: int) -> Number:
             try:
-                value: Number = unchecked(t, k, n)
-                if not 0 <= value <= 1:
-                    # Rounding alone can leave the range, as 0.3 − 0.1·3 does.
-                    value = exactly(t, k, n)
+                try:
+                    value: Number = unchecked(t, k, n)
                     if not 0 <= value <= 1:
-                        raise self.error(t, f"is {float(value):.15g}")
+                        # Rounding alone can leave the range, as 0.3 − 0.1·3 does.
+                        value = exactly(t, k, n)
+                except OverflowError:
+                    value = _in_decimals(in_decimals, t, k, n)
+                if not 0 <= value <= 1:
+                    raise self.error(t, f"is {float(value):.15g}")
             except ZeroDivisionError:
                 raise self.error(t, "divides by zero") from None
-            except OverflowError:
-                raise self.error(t, "overflows: a part of it is too large for a number") from None
-            except ValueError:
+            except (OverflowError, Overflow):
+                raise self.error(t, "overflows: it is too large for a number") from None
+            except (ValueError, InvalidOperation):
                 raise self.error(t, "has no value") from None
             return value if exact and isinstance(value, Fraction) and not too_long(value) else float(value)
 
