@@ -138,3 +138,36 @@ def test_arrays_take_names_terminals_and_illegal_actions():
 def test_faulty_arrays_are_refused(chances, rewards, cause):
     with pytest.raises(rltrace.InputError, match=cause):
         rltrace.world_from_arrays(chances, rewards)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda lake: gymnasium.wrappers.TransformReward(lake, lambda reward: reward - 1),
+        lambda lake: gymnasium.wrappers.TimeLimit(gymnasium.wrappers.NormalizeReward(lake), 9),
+        lambda lake: gymnasium.wrappers.StickyAction(lake, 0.5),
+    ],
+)
+def test_a_wrapper_that_changes_the_world_is_refused(wrap):
+    with pytest.raises(rltrace.InputError, match="may change rewards or moves"):
+        rltrace.world_from_gym(wrap(gymnasium.make("FrozenLake-v1")))
+
+
+def test_a_wrapper_that_only_watches_is_let_through():
+    watched = gymnasium.wrappers.RecordEpisodeStatistics(gymnasium.make("FrozenLake-v1"))
+    assert rltrace.world_from_gym(watched) == rltrace.world_from_gym("FrozenLake-v1")
+
+
+def test_options_cannot_go_with_an_environment_that_is_made():
+    with pytest.raises(rltrace.InputError, match="cannot take is_slippery"):
+        rltrace.world_from_gym(gymnasium.make("FrozenLake-v1"), is_slippery=False)
+
+
+def test_options_as_python_and_the_slides_write_them():
+    text = imported("FrozenLake-v1", reward_schedule="(1,-1,0)", success_rate="1/2")
+    assert "1, 1, -1, 5, 0.5\n" in text and "14, 2, 1, 15, 0.5\n" in text
+
+
+@pytest.mark.parametrize("option", ["reward_schedule=abc", "success_rate=half", "is_slippery=flase"])
+def test_a_faulty_option_is_refused(option):
+    assert cli("import-gym", "FrozenLake-v1", "--option", option).refusal

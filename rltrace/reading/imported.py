@@ -7,9 +7,10 @@ from fractions import Fraction
 from typing import Any
 
 from rltrace.model import limits
-from rltrace.model.errors import InputError, quoted, suggestion
+from rltrace.model.errors import InputError, listed
 from rltrace.model.numbers import as_fraction, in_full
 from rltrace.model.world import END_STATE
+from rltrace.reading.environments import check_wrappers, make_environment
 
 Document = dict[str, Any]
 _FINEST_DENOMINATOR = 10**6
@@ -57,34 +58,22 @@ def _start(chances: Mapping[str, float]) -> list[str] | dict[str, str]:
     )
 
 
-def make_environment(name: str, options: Mapping[str, Any]) -> Any:
-    """Only what is registered: Gymnasium itself would import the module in 'module:Id'."""
-    try:
-        import gymnasium
-    except ImportError:
-        mend = "It comes with the extra 'gym'. In rltrace's folder, run: python -m pip install '.[gym]'"
-        raise InputError("Gymnasium is not installed", None, mend) from None
-    versions = [
-        spec
-        for spec in gymnasium.registry.values()
-        if name.casefold() in (spec.id.casefold(), spec.name.casefold())
-    ]
-    if ":" in name or not versions:
-        mend = "No module is imported for an id." if ":" in name else suggestion(name, gymnasium.registry)
-        raise InputError(
-            f"there is no registered environment {quoted(name)}",
-            None,
-            f"{mend} Try FrozenLake, CliffWalking or Taxi.".replace("  ", " "),
-        )
-    try:
-        return gymnasium.make(max(versions, key=lambda spec: spec.version or 0), **options)
-    except Exception as error:  # an environment may raise anything about its options
-        raise InputError(f"Gymnasium cannot make {name}: {type(error).__name__}: {error}") from None
-
-
 def world_from_gym(environment: Any, **options: Any) -> Document:
     """A world from a Gymnasium environment with a transition table, or from its id and options."""
-    environment = make_environment(environment, options) if isinstance(environment, str) else environment
+    if isinstance(environment, str):
+        environment = make_environment(environment, options)
+    elif options:
+        cause = f"an environment that is already made cannot take {listed(options)}"
+        raise InputError(cause, None, "Give the options to gymnasium.make, or pass the id in its place.")
+    check_wrappers(environment)
+    try:
+        return _world_of(environment)
+    except (TypeError, ValueError) as error:
+        mend = "Rewards and probabilities must be numbers. Check the environment's options."
+        raise InputError(f"the transition table cannot be read: {error}", None, mend) from None
+
+
+def _world_of(environment: Any) -> Document:
     spec, inner = getattr(environment, "spec", None), getattr(environment, "unwrapped", environment)
     name = spec.id if spec else type(inner).__name__
     if not isinstance(table := getattr(inner, "P", None), Mapping):
