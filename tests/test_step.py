@@ -8,7 +8,7 @@ import rltrace
 from rltrace.cli.stepping.session import Session
 from rltrace.engine import cursor
 from rltrace.slides.blocks import View
-from tests.running import cli
+from tests.running import cli, write
 from tests.terminal import Terminal
 
 
@@ -112,3 +112,25 @@ def test_the_terminal_is_restored_however_it_ends(stop, status):
         terminal.process.send_signal(stop)
         assert terminal.finish() == status and terminal.is_restored
         assert b"Traceback" not in terminal.raw
+
+
+@pytest.mark.parametrize(
+    "length", ["max_steps: 2\nsample: {episodes: 2}", "max_steps: 3\nsample: {steps: 5}"]
+)
+@pytest.mark.parametrize(
+    "method",
+    [
+        "sarsa",
+        "q-learning",
+        "mc-control",
+        "double-q",
+        "n-step-sarsa\nn: 3",
+        "n-step-td\nn: 3",
+        "sarsa-lambda\nlambda: 1",
+    ],
+)
+def test_a_saved_run_replays_the_same_where_episodes_were_cut_off(method, length):
+    world = "world: {start: a, transitions: ['a, go, 1, a', 'a, hop, 2, a']}\npolicy: uniform\n"
+    write("s.yaml", f"{world}algorithm: {method}\ngamma: 0.5\nalpha: 0.5\n{length}")
+    assert "Saved" in cli("run", "s.yaml", "--step", stdin="G\ns saved.yaml\n").text
+    assert cli("run", "saved.yaml", "--format=json").json == cli("run", "s.yaml", "--format=json").json

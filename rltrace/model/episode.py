@@ -11,7 +11,7 @@ from rltrace.model.numbers import Number
 class Ending(Enum):
     TERMINAL = "it reached a terminal state"
     CUT = "the trace stops"
-    LIMIT = "max_steps, or the end of the sample, cut it off"
+    LIMIT = "max_steps, the end of the sample or its own key `ending` cut it off"
     OPEN = "the rest is drawn"
 
 

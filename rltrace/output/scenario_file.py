@@ -42,25 +42,24 @@ def as_yaml(document: Mapping[str, Any]) -> str:
     return yaml.dump(dict(document), Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=100)
 
 
-def episode_row(episode: Episode, scenario: Scenario) -> str:
-    """Of an episode in which nothing is left to chance."""
+def _written(episode: Episode, scenario: Scenario) -> str | dict[str, str]:
+    """The episode must leave nothing to chance."""
     algorithm = scenario.algorithm
     items = [episode.start]
     for action, reward, next_state, _ in episode.turns:
         items += [action, in_full(reward or 0), None if algorithm.name == "bandit" else next_state]
     items.append(episode.next_action)
-    is_unfinished = episode.ending is Ending.CUT and algorithm.averages_returns
-    is_cut_by_limit = episode.ending is Ending.LIMIT and len(episode.turns) == scenario.max_steps
-    if is_unfinished or is_cut_by_limit or (episode.ending is Ending.LIMIT and algorithm.averages_returns):
+    if episode.ending is Ending.CUT and algorithm.averages_returns:
         if not scenario.world.transitions:
             raise InputError("Monte Carlo needs an episode that has ended", None, "Play it to its end first.")
         items.append("...")
-    return ", ".join(filter(None, items))
+    row = ", ".join(filter(None, items))
+    return {"episode": row, "ending": "cut-off"} if episode.ending is Ending.LIMIT else row
 
 
 def with_episodes(scenario: Scenario, episodes: Iterable[Episode]) -> dict[str, Any]:
     """The scenario's document with other experience, and without what was said about its own."""
     dropped = ("about", "sample", "experiment", "notes", "expect", "errata")
     document = {key: value for key, value in scenario.document.items() if key not in dropped}
-    rows = [episode_row(episode, scenario) for episode in episodes]
+    rows = [_written(episode, scenario) for episode in episodes]
     return document | {"episodes": rows} if rows else document

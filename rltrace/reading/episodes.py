@@ -6,10 +6,10 @@ from rltrace.model.errors import InputError, Problems, quoted
 from rltrace.model.numbers import Number
 from rltrace.model.scenario import Algorithm
 from rltrace.model.world import NO_ACTION, NO_STATE, World
-from rltrace.reading.keys import SAMPLE_KEYS, Fields
+from rltrace.reading.keys import EPISODE_KEYS, SAMPLE_KEYS, Fields
 from rltrace.reading.nodes import Entries, Node
 from rltrace.reading.rows import Row, rows_in
-from rltrace.reading.values import whole_number
+from rltrace.reading.values import keyword, whole_number
 
 CHANCE, REST = "?", "..."
 
@@ -19,8 +19,8 @@ def read_episodes(node: Node, world: World, algorithm: Algorithm) -> list[Episod
     states = dict.fromkeys((*world.states, *world.terminal))
     for item in rows_in(node):
         try:
-            row, times = _repeated(item, problems) if isinstance(item, Entries) else (item, 1)
-            episodes.append(_Reader(Row(row), world, algorithm, states).episode(times))
+            row, times, ending = _described(item, problems) if isinstance(item, Entries) else (item, 1, None)
+            episodes.append(_with_ending(_Reader(Row(row), world, algorithm, states).episode(times), ending))
         except InputError as error:
             problems.add(error)
             continue
@@ -30,11 +30,23 @@ def read_episodes(node: Node, world: World, algorithm: Algorithm) -> list[Episod
     return episodes
 
 
-def _repeated(node: Entries, problems: Problems) -> tuple[Node, int]:
-    fields = Fields(node, ("episode", "times"), problems)
+def _described(node: Entries, problems: Problems) -> tuple[Node, int, Node | None]:
+    """The row, how often it is repeated, and its key `ending`."""
+    fields = Fields(node, EPISODE_KEYS, problems)
     if "episode" not in fields:
-        raise InputError("a repeated episode needs its row", node.place, 'Write {episode: "B, 1", times: 6}.')
-    return fields["episode"], whole_number(fields["times"], "times") if "times" in fields else 1
+        raise InputError("this episode needs its row", node.place, 'Write {episode: "B, 1", times: 6}.')
+    times = whole_number(fields["times"], "times") if "times" in fields else 1
+    return fields["episode"], times, fields.get("ending")
+
+
+def _with_ending(episode: Episode, ending: Node | None) -> Episode:
+    if ending is None:
+        return episode
+    keyword(ending, "ending", EPISODE_KEYS["ending"].choices)
+    if episode.ending is not Ending.CUT:
+        cause = "only an episode that stops before a terminal state can be cut off"
+        raise InputError(cause, ending.place, "Remove the key, or end the row in a state or an action.")
+    return episode._replace(ending=Ending.LIMIT)
 
 
 def read_sample(node: Node, forced: list[Episode]) -> Sample:

@@ -67,6 +67,11 @@ GRID_KEYS = {
     "cells": Key("word", "How cells are named.", ("row-col", "x-y", "x-y-from-1", "index")),
 }
 WORLD_KEYS = LISTED_WORLD_KEYS | GRID_KEYS
+EPISODE_KEYS = {
+    "episode": Key("row", "s, a, r, s', …"),
+    "times": Key("number", "How often it is repeated."),
+    "ending": Key("word", "It stops as a drawn episode does at max_steps.", ("cut-off",)),
+}
 SAMPLE_KEYS = ("episodes", "steps")
 EXPERIMENT_KEYS = {
     "runs": Key("number", "Runs of each setting."),

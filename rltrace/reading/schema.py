@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from rltrace.algorithms.registry import ALGORITHMS
-from rltrace.reading.keys import EXPERIMENT_KEYS, SAMPLE_KEYS, SCENARIO_KEYS, WORLD_KEYS, Key
+from rltrace.reading.keys import EPISODE_KEYS, EXPERIMENT_KEYS, SAMPLE_KEYS, SCENARIO_KEYS, WORLD_KEYS, Key
 
 _Item = str | float | bool  # an editor's YAML reads `on` and `010` as it likes
 _Row = _Item | list[_Item]
@@ -60,8 +60,7 @@ def json_schema() -> dict[str, Any]:
         "table": _Row | dict[str, Any],
         "algorithm": _word(list(ALGORITHMS)),
     }
-    repeated = {"episode": Key("row", "s, a, r, s', …"), "times": Key("number", "How often it is repeated.")}
-    repeat: Any = _model("RepeatedEpisode", repeated, shapes)
+    repeat: Any = _model("RepeatedEpisode", EPISODE_KEYS, shapes)
     shapes["episodes"] = str | list[_Row | repeat] | None
     shapes["sample"] = _model(
         "Sample", {unit: Key("number", f"How many {unit} to draw.") for unit in SAMPLE_KEYS}, shapes
