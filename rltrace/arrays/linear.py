@@ -80,7 +80,8 @@ class LinearSolver:
             for _ in range(_SWEEPS_A_ROUND):
                 before, values = values, matrix.times(values)
                 values += rewards
-            if (np.abs(values - before) <= 1e-14 * np.maximum(1, np.abs(values))).all():
+            sizes = np.abs(rewards) + matrix.times(np.abs(values))
+            if (np.abs(values - before) <= 1e-14 * sizes).all():
                 return values
         return None
 

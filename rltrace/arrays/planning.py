@@ -3,22 +3,24 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress, count
 from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rltrace.algorithms.rules import expectation, td_target
 from rltrace.arrays.linear import LinearSolver
 from rltrace.arrays.sparse import Entries, Floats, Indices, Sparse
 from rltrace.model.errors import InputError
 from rltrace.model.events import Picks
-from rltrace.model.numbers import Number
-from rltrace.model.policy import Policy, Ties
+from rltrace.model.numbers import FLOAT_TOLERANCE, Number
+from rltrace.model.policy import Policy, Ties, tie_margin
 from rltrace.model.world import World
 
 Values = Sequence[Number]
 _LARGE = 2000  # states
+_WARM_UP_SWEEPS = 1000
 
 
 def floats(numbers: Iterable[Number]) -> Floats:
@@ -47,8 +49,9 @@ class ArrayModel:
         columns = np.array([index.get(o[2], -1) for o in every])
         self.entries = Entries(rows, columns, chances).where(columns >= 0)
         self.successors = Sparse(self.entries, self.is_legal.size)
-        self.rewards: Floats = (
-            np.bincount(rows, chances * rewards, self.is_legal.size).astype(float).reshape(-1, size)
+        self.rewards, self.reward_sizes = (
+            np.bincount(rows, chances * each, self.is_legal.size).astype(float).reshape(-1, size)
+            for each in (rewards, np.abs(rewards))
         )
         self.best_rewards = np.where(self.is_legal, self.rewards, -np.inf)
         self._last_policy: tuple[object, Floats] | None = None
@@ -132,10 +135,29 @@ class ArrayModel:
         liking.flat[self.pairs] = list(chain.from_iterable(map(ranks.__getitem__, legal)))
         return liking
 
-    def improve(self, V: Values, current: Picks | None, margin: float) -> Picks:
+    def _is_best(self, V: Values) -> NDArray[np.bool_]:
+        """Two look-aheads tie if rounding could account for their gap, however small both of them are."""
         Q = self._Q(V)
-        top = Q.max(axis=0)
-        is_best = top - margin * np.maximum(1, np.abs(top)) <= Q
+        sizes = self._look_ahead(self.reward_sizes, self.successors, np.abs(self._array(V)))
+        sizes_of_best = sizes[Q.argmax(axis=0), np.arange(self.size)]
+        rounding = tie_margin(self.gamma) * np.maximum(sizes, sizes_of_best)
+        is_best: NDArray[np.bool_] = Q.max(axis=0) - Q <= rounding
+        return is_best
+
+    def best(self, V: Values) -> Sequence[Sequence[int]]:
+        return [list(compress(count(), row)) for row in self._is_best(V).T.tolist()]
+
+    def warmed_up(self, V: Values) -> Values | None:
+        """V after the sweeps that settle it, unless those are too many."""
+        values = self._array(V)
+        for _ in range(_WARM_UP_SWEEPS):
+            before, values = values, self._array(self.sweep(cast(Values, values), None, in_place=False))
+            if (np.abs(values - before) <= FLOAT_TOLERANCE * np.abs(values)).all():
+                return cast(Values, values)
+        return None
+
+    def improve(self, V: Values, current: Picks | None) -> Picks:
+        is_best = self._is_best(V)
         picks = (is_best * self._liking).argmax(axis=0)
         if current is not None:
             kept = np.array(current)

@@ -63,13 +63,20 @@ class ExactModel:
     def change(self, before: Values, after: Values) -> Number:
         return max(size(new - old) for old, new in zip(before, after, strict=True))
 
-    def improve(self, V: Values, current: Picks | None, margin: float) -> Picks:
+    def best(self, V: Values) -> Sequence[Sequence[int]]:
+        tops = ((Q, max(Q)) for Q in self.look_aheads(V))
+        return [[place for place, value in enumerate(Q) if value == top] for Q, top in tops]
+
+    def warmed_up(self, V: Values) -> Values | None:
+        """Sweeps would only make the fractions longer."""
+        return V
+
+    def improve(self, V: Values, current: Picks | None) -> Picks:
         picks = []
-        for state, Q in enumerate(self.look_aheads(V)):
-            legal, top = self.world.legal[self.world.states[state]], max(Q)
-            best = [action for action, value in zip(legal, Q, strict=True) if value == top]
-            keeps = current is not None and current[state] >= 0 and legal[current[state]] in best
-            picks.append(current[state] if current and keeps else legal.index(self.ties.order(best)[0]))
+        for state, best in enumerate(self.best(V)):
+            legal = self.world.legal[self.world.states[state]]
+            first = legal.index(self.ties.order([legal[place] for place in best])[0])
+            picks.append(current[state] if current and current[state] in best else first)
         return picks
 
     def evaluate(self, policy: Policy | Picks, worthless: Collection[int]) -> Values:

@@ -1,6 +1,6 @@
 """With γ = 1, which states end, which loop for free, and which have no finite value."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from rltrace.model.events import Picks
@@ -56,7 +56,8 @@ class Loops:
         return worthless, [state for state in states if state not in finite]
 
     @cached_property
-    def _sources(self) -> list[list[tuple[int, int]]]:
+    def sources(self) -> list[list[tuple[int, int]]]:
+        """For each state, the states and actions that may lead to it."""
         sources: list[list[tuple[int, int]]] = [[] for _ in range(len(self.successors) + 1)]
         for state, actions in enumerate(self.successors):
             for action, successors in enumerate(actions):
@@ -64,18 +65,29 @@ class Loops:
                     sources[successor].append((state, action))
         return sources
 
+    def staying(
+        self, actions: Mapping[int, Collection[int]], exits: Collection[int] = ()
+    ) -> dict[int, set[int]]:
+        """Of the actions given for some states, those that can stay among them until one of `exits`."""
+        kept = {state: set(own) for state, own in actions.items() if own}
+        outside = [s for s in (ENDED, *range(len(self.successors))) if s not in kept and s not in exits]
+        for left in outside:
+            for state, action in self.sources[left]:
+                if state in kept:
+                    kept[state].discard(action)
+                    if not kept[state]:
+                        del kept[state]
+                        outside.append(state)
+        return kept
+
+    def free_actions(self, state: int) -> list[int]:
+        return [action for action, pays in enumerate(self.pays[state]) if not pays]
+
     @cached_property
     def free_stays(self) -> dict[int, int]:
         """For each state that can go on for ever without pay, an action that does."""
-        free = [{action for action, pays in enumerate(state) if not pays} for state in self.pays]
-        paying = [state for state, actions in enumerate(free) if not actions]
-        for lost in paying:
-            for state, action in self._sources[lost]:
-                if action in free[state]:
-                    free[state].remove(action)
-                    if not free[state]:
-                        paying.append(state)
-        return {state: min(actions) for state, actions in enumerate(free) if actions}
+        free = {state: self.free_actions(state) for state in range(len(self.pays))}
+        return {state: min(actions) for state, actions in self.staying(free, [ENDED]).items()}
 
     def way_out(self) -> Picks:
         """A policy that stays for free where it can, and elsewhere heads for the nearest end."""
@@ -83,7 +95,7 @@ class Loops:
         frontier = [ENDED, *picks]
         closer = set(frontier)
         for reached in frontier:
-            for state, _ in self._sources[reached]:
+            for state, _ in self.sources[reached]:
                 if state not in picks:
                     picks[state] = max(
                         range(len(self.successors[state])), key=lambda a: self._chance(state, a, closer)

@@ -9,10 +9,20 @@ from rltrace.engine.journal import RecordedTable
 from rltrace.engine.script import Player, check_legal, check_nothing_left, possible_outcomes
 from rltrace.model.episode import Ending, Episode, Turn
 from rltrace.model.errors import InputError
-from rltrace.model.events import Choice, EpisodeEnd, Event, Frame, Operand, Remark, Rule, Transition
+from rltrace.model.events import (
+    Averaging,
+    Choice,
+    EpisodeEnd,
+    Event,
+    Frame,
+    Operand,
+    Remark,
+    Rule,
+    Transition,
+)
 from rltrace.model.memory import CHOICES, Memory
-from rltrace.model.numbers import Number
-from rltrace.model.policy import epsilon_greedy
+from rltrace.model.numbers import ZERO, Number
+from rltrace.model.policy import Row, epsilon_greedy
 from rltrace.model.quantities import Cell, Moment
 from rltrace.model.scenario import Scenario
 from rltrace.model.world import NO_ACTION
@@ -96,6 +106,11 @@ class Narrator(ExactAgent):
             self.note(Choice(self.steps + 1, s, action, forced is not None, epsilon, values, fixed))
         self.next_action = action
         return action
+
+    def target_policy(self, s: str) -> Row:
+        if s in self.legal and not self.scenario.policy:
+            self.note(Averaging(self._epsilon(s, self.steps) or ZERO))
+        return super().target_policy(s)
 
     def _scheduled_epsilon(self, s: str, t: int) -> float | None:
         return None if self.chosen_epsilon is None else float(self.chosen_epsilon)

@@ -8,9 +8,10 @@ from rltrace.algorithms.rules import expectation, largest, look_ahead
 from rltrace.engine.exact_model import Values, weights_of
 from rltrace.engine.snapshot import Snapshot
 from rltrace.engine.solver import Solver
+from rltrace.engine.tied_loops import earning_actions
 from rltrace.model.events import Frame, Plan, Read, Update, Worked
-from rltrace.model.numbers import FLOAT_TOLERANCE, ZERO, Number
-from rltrace.model.policy import Row, best_actions
+from rltrace.model.numbers import ZERO, Number
+from rltrace.model.policy import Row, tie_margin
 from rltrace.model.quantities import Cell, Quantity, Value
 from rltrace.model.scenario import Scenario
 from rltrace.model.terms import Term, working
@@ -61,13 +62,36 @@ class PlanSnapshot(Snapshot):
             return dict(zip(self.world.legal[s], self._all_look_aheads[self.world.index[s]], strict=False))
         return {a: self.look_ahead(s, a).value for a in self.world.legal[s]}
 
-    def best(self, s: str) -> Sequence[str]:
+    @cached_property
+    def _best_places(self) -> Sequence[Sequence[int]]:
+        return self.solver.best(self.plan.after)
+
+    def _tied(self, s: str) -> Sequence[str]:
+        if self.plan.method != "sweep" and not isinstance(self.plan.after[0], Fraction):
+            return [self.world.legal[s][place] for place in self._best_places[self.world.index[s]]]
         row = self.row("Q", s)
         top = max(row.values())
-        if isinstance(top, float):
-            lowest = top - FLOAT_TOLERANCE * max(1, abs(top))
-            return [a for a, value in row.items() if value >= lowest]
-        return best_actions(row)
+        lowest = top - tie_margin(self.scenario.gamma) * abs(top) if isinstance(top, float) else top
+        return [a for a, value in row.items() if value >= lowest]
+
+    @cached_property
+    def without_loops(self) -> dict[str, list[str]]:
+        """The best actions of the states in which the tie rule alone might loop for ever and miss V."""
+        is_final = self.moment.kind == "end" or (self.plan.method == "solve" and self.plan.policy is None)
+        if self.scenario.gamma < 1 or not is_final:
+            return {}
+        states, legal, ties = self.world.states, self.world.legal, self.scenario.ties
+        chosen = [[legal[s].index(a) for a in ties.among(self._tied(s))] for s in states]
+        zeros = [state for state, value in enumerate(self.plan.after) if not value]
+        earning = earning_actions(self.solver.loops, self._best_places, chosen, zeros)
+        return {
+            states[state]: [legal[states[state]][place] for place in places]
+            for state, places in sorted(earning.items())
+            if not set(places).issuperset(chosen[state])
+        }
+
+    def best(self, s: str) -> Sequence[str]:
+        return self.without_loops.get(s) or self._tied(s)
 
     def policy(self, s: str) -> Row | None:
         if self.plan.policy is None:

@@ -4,16 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from rltrace.engine.exact_model import Values
 from rltrace.engine.plan_snapshot import PlanSnapshot
-from rltrace.engine.solver import FINE_MARGIN, NotFinite, Solver
+from rltrace.engine.solver import NotFinite, Solver
 from rltrace.model import limits
 from rltrace.model.errors import InputError, listed
 from rltrace.model.events import Event, Frame, Picks, Plan, Remark, ToFloats
-from rltrace.model.numbers import FLOAT_TOLERANCE, ZERO, Number, equal
+from rltrace.model.numbers import ZERO, Number, equal
 from rltrace.model.policy import Policy
 from rltrace.model.quantities import Cell, Moment
 from rltrace.model.scenario import Scenario
-
-_FAR_SIGHTED = 0.999
 
 
 class Planner:
@@ -25,8 +23,8 @@ class Planner:
         self.V = self.solver.model.vector([start.get(s, default) for s in self.states])
         self.plan = Plan("none", self.V, self.V, policy=scenario.policy or scenario.initial_policy)
         self.remarks: list[Event] = []
-        self.iterations = 0
-        self.settled: set[int] = set()  # policies that only a very small gain could change
+        self.iterations = self.sweeps_done = 0
+        self.tried: set[int] = set()  # the hashes of the policies evaluated
         self.has_said_floats = False
 
     def _record(self, method: str, V: Values, policy: Policy | Picks | None) -> None:
@@ -42,6 +40,7 @@ class Planner:
         last = scenario.sweeps or (scenario.first_sweeps if is_bounded else limits.SWEEPS)
         for number in range(1, last + 1):
             self._record("sweep", self.solver.sweep(self.V, policy, scenario.in_place), policy)
+            self.sweeps_done = number
             has_settled = scenario.tolerance is not None and self.plan.change < scenario.tolerance
             if scenario.gamma == 1 and (has_settled or (number == scenario.sweeps and not self.plan.change)):
                 self._check_settled(policy)
@@ -90,11 +89,11 @@ class Planner:
         improved = self.solver.improve(self.V, current)
         if improved == current and self.scenario.gamma == 1:
             improved = self._stay_where_free(current)
-        elif improved == current and self.scenario.gamma > _FAR_SIGHTED:
-            # In floats a gain too small to break a tie still adds up. Rounding could bring a policy back.
-            self.settled.add(hash(tuple(current)))
-            finer = self.solver.improve(self.V, current, FINE_MARGIN)
-            improved = current if hash(tuple(finer)) in self.settled else finer
+        # In floats, rounding could bring a policy back.
+        self.tried.add(hash(tuple(current)))
+        if hash(tuple(improved)) in self.tried:
+            improved = current
+            self.solver.refuse_fair_loops(self.V)
         limits.within(self.iterations, limits.SWEEPS, "iterations", self.scenario.places.get("gamma"))
         self.plan = self.plan._replace(improved=improved)
 
@@ -105,7 +104,7 @@ class Planner:
 
     def _stay_where_free(self, picks: Picks) -> Picks:
         """Staying for free is worth 0, but its look-ahead only ties with the state's own value."""
-        stays = {i: a for i, a in self.solver.loops.free_stays.items() if self.V[i] < -FLOAT_TOLERANCE}
+        stays = {i: a for i, a in self.solver.loops.free_stays.items() if self.V[i] < 0}
         if stays:
             names = listed((self.states[i] for i in stays), 6)
             self.remarks.append(
@@ -116,7 +115,9 @@ class Planner:
         return [stays.get(state, pick) for state, pick in enumerate(picks)]
 
     def go_to_fixed_point(self) -> None:
-        self._record("solve", self.solver.optimum(self.V)[0], None)
+        optimum = self.solver.optimum(self.V)[0]
+        self.solver.refuse_fair_loops(optimum)
+        self._record("solve", optimum, None)
 
     def end_iteration(self) -> Frame:
         self.iterations += 1
@@ -126,7 +127,8 @@ class Planner:
         plan = self.plan
         if moment.kind == "end":
             policy = plan.policy if plan.improved is None else plan.improved
-            plan = Plan("none", self.V, self.V, policy=policy, improved=plan.improved)
+            sweeps = self.sweeps_done if plan.method == "sweep" and plan.change else 0
+            plan = Plan("none", self.V, self.V, policy=policy, improved=plan.improved, unsettled_after=sweeps)
         events, self.remarks = [plan, *self.remarks], []
         if self.solver.why_floats and not self.has_said_floats:
             self.has_said_floats = True

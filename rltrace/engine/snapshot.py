@@ -7,7 +7,7 @@ from functools import cached_property
 from rltrace.algorithms.rules import expectation
 from rltrace.engine.journal import Journal
 from rltrace.model.errors import InputError
-from rltrace.model.events import Choice, Frame, Transition, Update
+from rltrace.model.events import Averaging, Choice, Frame, Transition, Update
 from rltrace.model.memory import CHOICES, Memory
 from rltrace.model.numbers import ZERO, Number
 from rltrace.model.policy import Row, best_actions, epsilon_greedy
@@ -127,10 +127,12 @@ class LearningSnapshot(Snapshot):
         return self.moment.kind == "step"
 
     def epsilon(self, s: str | None = None) -> Number | None:
-        """As used during a step; at other moments, as the next step would use it."""
+        """As used during a step, for the state given or else for its target; or as the next step would."""
         schedule, frame = self.scenario.epsilon, self.frame
         if schedule is None:
             return None
+        if s is None and (averaging := frame.first(Averaging)):
+            return averaging.epsilon
         choices = [choice for choice in frame.all(Choice) if s in (None, choice.state)]
         if choices and choices[-1].epsilon is not None:
             return choices[-1].epsilon

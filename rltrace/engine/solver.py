@@ -10,15 +10,12 @@ from rltrace.engine.loops import Loops
 from rltrace.model import limits
 from rltrace.model.errors import InputError, listed
 from rltrace.model.events import Picks
-from rltrace.model.numbers import FLOAT_TOLERANCE, Number
+from rltrace.model.numbers import Number, equal
 from rltrace.model.policy import Policy
 from rltrace.model.scenario import Scenario
 from rltrace.model.world import World
 
 Answer = TypeVar("Answer")
-# The optimum is sought more finely than ties are judged, as an error of one step adds up over many.
-FINE_MARGIN = 1e-12
-_WARM_UP_SWEEPS = 1000
 
 
 class Model(Protocol):
@@ -33,7 +30,13 @@ class Model(Protocol):
 
     def evaluate(self, policy: Policy | Picks, worthless: Collection[int]) -> Values: ...
 
-    def improve(self, V: Values, current: Picks | None, margin: float) -> Picks:
+    def best(self, V: Values) -> Sequence[Sequence[int]]:
+        """For each state, the places of the actions that tie for the largest look-ahead."""
+
+    def warmed_up(self, V: Values) -> Values | None:
+        """A better guess at the optimal values, or None if sweeps do not find one."""
+
+    def improve(self, V: Values, current: Picks | None) -> Picks:
         """Keep an action that is among the best, else take the first best. -1 is no current action."""
 
 
@@ -102,8 +105,11 @@ class Solver:
         chances = ([policy[s][a] for a in self.world.legal[s]] for s in self.world.states)
         return [row.index(1) if 1 in row else -1 for row in chances]
 
-    def improve(self, V: Values, current: Picks | None, margin: float = FLOAT_TOLERANCE) -> Picks:
-        return self.model.improve(self.model.vector(V), current, margin)
+    def best(self, V: Values) -> Sequence[Sequence[int]]:
+        return self.model.best(self.model.vector(V))
+
+    def improve(self, V: Values, current: Picks | None) -> Picks:
+        return self.model.improve(self.model.vector(V), current)
 
     def optimum(self, V: Values) -> tuple[Values, Picks]:
         """V*, by policy iteration from the guess V, and a policy that earns it."""
@@ -113,18 +119,33 @@ class Solver:
         while (key := hash(tuple(picks))) not in tried:
             tried.add(key)
             V, earning = self.evaluate(picks, "the best policy"), picks
-            picks = self.improve(V, picks, FINE_MARGIN)
+            picks = self.improve(V, picks)
         return V, earning
 
     def _first_policy(self, V: Values) -> Picks:
         if self.scenario.gamma == 1:
             # From here no step of improvement can get caught in a loop that pays 0.
             return self.loops.way_out()
-        for _ in range(_WARM_UP_SWEEPS if self.why_floats else 0):
-            before, V = V, self.sweep(V, None)
-            if self.change(before, V) < FLOAT_TOLERANCE:
-                break
-        else:
-            if self.why_floats:
-                return self.loops.way_out()
-        return self.improve(V, None, FINE_MARGIN)
+        warm = self.model.warmed_up(self.model.vector(V))
+        return self.loops.way_out() if warm is None else self.improve(warm, None)
+
+    def refuse_fair_loops(self, optimum: Values) -> None:
+        """With γ = 1, a loop whose rewards average 0 has no total, yet it beats a value below 0."""
+        if self.scenario.gamma < 1:
+            return
+        losing = {state: best for state, best in enumerate(self.best(optimum)) if optimum[state] < 0}
+        if staying := self.loops.staying(losing):
+            names = [self.world.states[state] for state in staying]
+            raise NotFinite(
+                f"with γ = 1, V({names[0]}) has no optimal value: it costs to end, and a policy can stay in "
+                f"{listed(names, 6)} for ever, on rewards that average 0 and never add up to a total",
+                self.scenario.places.get("gamma"),
+                "Use a gamma below 1, or ask value-iteration for a number of sweeps.",
+            )
+
+    def sweeps_lead_to(self, optimum: Values, V: Values) -> bool:
+        """Whether that is sure. With γ = 1, a loop of best actions may keep a value that it is given."""
+        if self.scenario.gamma < 1 or not self.loops.staying(dict(enumerate(self.best(optimum)))):
+            return True
+        is_below = all(own <= true or equal(own, true) for own, true in zip(V, optimum, strict=True))
+        return is_below and all(V[state] >= 0 for state in self.loops.free_stays if not optimum[state])

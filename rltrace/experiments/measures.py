@@ -7,8 +7,9 @@ import numpy as np
 from rltrace.arrays.choosing import Flags
 from rltrace.arrays.layout import Layout
 from rltrace.arrays.sparse import Floats
+from rltrace.engine.exact_model import Values
 from rltrace.engine.solver import NotFinite, Solver
-from rltrace.model.numbers import FLOAT_TOLERANCE
+from rltrace.experiments.optimality import Optimality
 from rltrace.model.policy import Policy, uniform
 from rltrace.model.quantities import Cell
 
@@ -23,26 +24,30 @@ class Measures:
         algorithm = scenario.algorithm
         is_control = algorithm.family == "control"
         self.solver = Solver(scenario.world, scenario, exact=False)
-        self.optimum = self._solved(None) if is_control else None
+        optimum = self._solved(None) if is_control else None
+        self.optimality = None if optimum is None else Optimality(layout, self.solver, optimum)
         seeks_optimum = is_control and (algorithm.off_policy or not scenario.policy)
-        self.truth = (
-            self.optimum if seeks_optimum else self._solved(scenario.policy or uniform(scenario.world.legal))
-        )
+        truth = optimum if seeks_optimum else self._solved(scenario.policy or uniform(scenario.world.legal))
+        self.truth = None if truth is None else self._as_table(truth)
         self.truth_name = algorithm.main_table + ("*" if seeks_optimum else "^π" * scenario.world.has_actions)
         self.names = (
             [DISTANCE] * (self.truth is not None)
-            + [OPTIMAL] * (self.optimum is not None)
+            + [OPTIMAL] * (optimum is not None)
             + list(map(str, watched))
         )
-        if self.optimum is not None:
-            self._map_optimal_paths(self.optimum.reshape(layout.places, -1))
 
-    def _solved(self, policy: Policy | None) -> Floats | None:
-        layout, solver = self.layout, self.solver
+    def _solved(self, policy: Policy | None) -> Values | None:
         try:
-            V = solver.evaluate(policy) if policy else solver.optimum([0.0] * len(layout.states))[0]
+            if policy:
+                return self.solver.evaluate(policy)
+            optimum = self.solver.optimum([0.0] * len(self.layout.states))[0]
+            self.solver.refuse_fair_loops(optimum)
         except NotFinite:
             return None
+        return optimum
+
+    def _as_table(self, V: Values) -> Floats:
+        layout, solver = self.layout, self.solver
         rows = solver.look_aheads(V) if layout.scenario.algorithm.family == "control" else [[v] for v in V]
         table = layout.blank.copy()
         table[layout.cells] = [
@@ -50,47 +55,11 @@ class Measures:
         ]
         return table
 
-    def _map_optimal_paths(self, optimum: Floats) -> None:
-        """The states that optimal actions reach from a start, and the steps between them."""
-        layout, top = self.layout, optimum.max(axis=0)
-        is_optimal = optimum >= top - FLOAT_TOLERANCE * np.maximum(1, np.abs(top))
-        self.is_optimal = is_optimal.ravel()
-        reached = {layout.state_index(s): rank for rank, s in enumerate(layout.odds.start[1])}
-        self.start_count, edges, frontier = len(reached), [], list(reached)
-        for state in frontier:
-            for place in is_optimal[:, state].nonzero()[0].tolist():
-                for outcome in layout.world.transitions[layout.states[state], layout.columns[state][place]]:
-                    if (following := layout.state_index(outcome.next_state)) != layout.ended:
-                        frontier += [following] * (following not in reached)
-                        edges.append((reached.setdefault(following, len(reached)), place, reached[state]))
-        self.on_path = np.array(frontier)
-        self.is_poor = ~is_optimal[:, self.on_path]
-        targets, self.edge_places, self.edge_sources = np.array(sorted(set(edges)), np.intp).reshape(-1, 3).T
-        self.targets, self.first_edges = np.unique(targets, return_index=True)
-
-    def _is_optimal(self, tables: Floats) -> Flags:
-        """Whether the greedy policy, followed from a start, takes only optimal actions."""
-        rows = tables.reshape(len(tables), self.layout.places, -1).take(self.on_path, axis=2)
-        is_greedy = rows == rows.max(axis=1, keepdims=True)
-        if not self.layout.scenario.ties.are_shared:
-            is_greedy &= is_greedy.cumsum(axis=1) == 1
-        errs = (is_greedy & self.is_poor).any(axis=1)
-        verdict: Flags = ~errs.any(axis=1)
-        # The others are optimal only if the policy never comes to a state in which it errs.
-        open_ = (~verdict & ~errs[:, : self.start_count].any(axis=1)).nonzero()[0]
-        reached = np.tile(np.arange(len(self.on_path)) < self.start_count, (len(open_), 1))
-        taken = is_greedy[open_][:, self.edge_places, self.edge_sources]
-        while len(open_):
-            further = reached.copy()
-            if len(self.targets):
-                further[:, self.targets] |= np.logical_or.reduceat(
-                    taken & reached[:, self.edge_sources], self.first_edges, axis=1
-                )
-            has_grown = (further != reached).any(axis=1)
-            verdict[open_[~has_grown]] = True
-            goes_on = has_grown & ~(further & errs[open_]).any(axis=1)
-            open_, reached, taken = open_[goes_on], further[goes_on], taken[goes_on]
-        return verdict
+    @property
+    def is_optimal(self) -> Flags:
+        """For each cell of a table, whether its action is among the best."""
+        assert self.optimality
+        return self.optimality.is_best.ravel()
 
     def value(self, tables: Floats, cell: Cell) -> Floats | None:
         """None for a cell of another table than the learned one."""
@@ -120,8 +89,8 @@ class Measures:
                 columns.append(np.sqrt(np.nansum(gaps**2, axis=1) / (gaps == gaps).sum(axis=1)))
             else:
                 columns.append(np.sqrt(np.square(gaps, out=gaps).mean(axis=1)))
-        if self.optimum is not None:
-            columns.append(self._is_optimal(tables))
+        if self.optimality:
+            columns.append(self.optimality.of_greedy_policies(tables))
         for index, cell in enumerate(self.watched):
             columns.append(others[:, index] if (value := self.value(tables, cell)) is None else value)
         return np.array(columns, float).reshape(len(columns), len(tables)).T

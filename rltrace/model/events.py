@@ -51,6 +51,12 @@ class Choice(NamedTuple):
     fixed: Row | None  # or the probabilities of a fixed policy
 
 
+class Averaging(NamedTuple):
+    """A target averages over the next state's ε-greedy policy."""
+
+    epsilon: Number
+
+
 class Transition(NamedTuple):
     state: str
     action: str
@@ -86,6 +92,7 @@ class Plan(NamedTuple):
     policy: Policy | Picks | None = None  # None takes the best action
     improved: Picks | None = None
     overwritten: Mapping[str, Number] | None = None
+    unsettled_after: int = 0  # at the end, the number of sweeps if the last one still changed a value
 
 
 class ImpliedModel(NamedTuple):
@@ -94,7 +101,7 @@ class ImpliedModel(NamedTuple):
     counts: Mapping[str, Mapping[tuple[Number, str], int]]
 
 
-Event = Update | Choice | Transition | EpisodeEnd | Remark | ToFloats | Plan | ImpliedModel
+Event = Update | Choice | Averaging | Transition | EpisodeEnd | Remark | ToFloats | Plan | ImpliedModel
 AnEvent = TypeVar("AnEvent", bound=Event)
 
 

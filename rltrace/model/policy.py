@@ -32,6 +32,14 @@ def best_actions(values: Row) -> list[str]:
     return [action for action, value in values.items() if value == top]
 
 
+def tie_margin(gamma: Number) -> float:
+    """The relative gap that rounding in floats can open between two equal look-aheads.
+
+    Each backup adds a little, and about 1/(1 − γ) of them count.
+    """
+    return 2e-14 / max(1 - float(gamma), 0.02)
+
+
 def action_probability(epsilon: Any, legal: Any, is_greedy: Any, greedy: Any) -> Any:
     """Every legal action gets ε/|A(s)|, and the greedy ones share 1 − ε. Also runs on NumPy lanes."""
     return epsilon / legal + is_greedy * (1 - epsilon) / greedy

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from rltrace.model.episode import Episode, Sample
@@ -12,7 +13,7 @@ from rltrace.model.numbers import ZERO, Number
 from rltrace.model.policy import Policy, Ties
 from rltrace.model.quantities import Cell, Claim, Moment
 from rltrace.model.schedule import Schedule
-from rltrace.model.world import World
+from rltrace.model.world import END_STATE, World
 
 Overwrites = Mapping[Moment, Mapping[Cell, Number]]
 
@@ -101,6 +102,17 @@ class Scenario:
     @property
     def has_draws(self) -> bool:
         return bool(self.sample.amount) or any(episode.has_draws for episode in self.episodes)
+
+    @cached_property
+    def terminal_states(self) -> tuple[str, ...]:
+        """Every world can be told of END, but it is one of these only if something leads there."""
+        world, episodes = self.world, (self.leader or self).episodes
+        if world.transitions:
+            reached = (outcome.next_state for each in world.transitions.values() for outcome in each)
+        else:
+            reached = (turn.next_state or "" for episode in episodes for turn in episode.turns[-1:])
+        named = tuple(state for state in world.terminal if state != END_STATE)
+        return (world.terminal or (END_STATE,)) if END_STATE in reached else named
 
     def changed(self, **settings: Any) -> "Scenario":
         """Other settings on the same experience."""

@@ -11,6 +11,7 @@ from rltrace.model.terms import working
 from rltrace.slides.blocks import Block, Box, Equations, Slide, Table, Tables, View, said
 from rltrace.slides.maps import value_map
 from rltrace.slides.opening import settings, world_blocks
+from rltrace.slides.plan_remarks import loops_remark
 from rltrace.slides.tables import ROWS_IN_A_RESULT, Sheet, captioned, with_column
 from rltrace.slides.typeset import Typesetter
 from rltrace.teaching.convergence import Condition, glie, robbins_monro
@@ -89,7 +90,7 @@ def _truth(analysis: Analysis, truth: Snapshot, mark: str, view: View) -> list[B
         tables = []
     if world.has_actions:
         tables.append(captioned(sheet.tables(["Q"], is_result=True)[0], f"Q{mark}"))
-    blocks = [Block(Tables(tables))]
+    blocks = [Block(Tables(tables)), *(loops_remark(truth) if is_optimum else [])]
     if not world.has_states:
         best = f" The best arm is {' or '.join(truth.greedy(''))}." * is_optimum
         blocks += said(view.notation.equation(f"V{mark}", truth.state_value("")) + f".{best}")

@@ -83,6 +83,13 @@ def conventions(scenario: Scenario, most_states: int = 16) -> list[str]:
         )
     for schedule in filter(None, (scenario.alpha, scenario.epsilon)):
         lines += _counters(schedule)
+    if (
+        algorithm.name == "expected-sarsa"
+        and not scenario.policy
+        and scenario.epsilon
+        and "n" in scenario.epsilon.counters
+    ):
+        lines.append("The target uses the ε of the next choice in s′; the step's own choice counts as made.")
     if scenario.initial_policy or algorithm.name == "policy-iteration":
         first = scenario.initial_policy or uniform(scenario.world.legal)
         lines.append(f"The first policy is {_policy(first, scenario, most_states)}.")

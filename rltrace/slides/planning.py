@@ -12,6 +12,7 @@ from rltrace.model.terms import working
 from rltrace.slides.blocks import GLUE, Block, Equation, Equations, Span, Table, Tables, View, said
 from rltrace.slides.draft import Draft
 from rltrace.slides.maps import value_map
+from rltrace.slides.plan_remarks import horizon_of_sweep, horizons, loops_remark, way_to_the_fixed_point
 from rltrace.slides.tables import ROWS_IN_A_STEP, Sheet, captioned, with_column
 from rltrace.slides.typeset import Typesetter
 from rltrace.slides.working import more_updates
@@ -142,7 +143,7 @@ def planning_draft(snapshot: PlanSnapshot, view: View) -> Draft:
     plan, (kind, number), scenario = snapshot.plan, snapshot.moment, snapshot.scenario
     typesetter, sheet = Typesetter(scenario, view.notation), Sheet(snapshot, view)
     if kind == "end":
-        return Draft("Result", [], [], sheet, _result)
+        return Draft("Result", [], [], sheet, _result, after=horizons(snapshot) + loops_remark(snapshot))
 
     def tables(shown: Sheet) -> list[Table]:
         if plan.policy is not None and plan.method == "solve":
@@ -158,14 +159,12 @@ def planning_draft(snapshot: PlanSnapshot, view: View) -> Draft:
         shown = view.notation.value(plan.change)
         change = f"The largest change in this sweep is {'' if shown.is_exact else 'about '}{shown.text}."
         arithmetic = _backups(snapshot, view, typesetter, ":=")
-        return Draft(f"Sweep {number}", [], arithmetic, sheet, tables, earlier, said(change, style="muted"))
+        after = said(change, horizon_of_sweep(snapshot), style="muted")
+        return Draft(f"Sweep {number}", [], arithmetic, sheet, tables, earlier, after)
     if plan.policy is None:
-        story = said(
-            "More sweeps lead to these values, found here by policy iteration. A backup leaves each as it is:"
-        )
-        return Draft(
-            "The fixed point", story, _backups(snapshot, view, typesetter, "="), sheet, tables, earlier
-        )
+        story = said(f"{way_to_the_fixed_point(snapshot)} A backup leaves each as it is:")
+        arithmetic = _backups(snapshot, view, typesetter, "=")
+        return Draft("The fixed point", story, arithmetic, sheet, tables, earlier, loops_remark(snapshot))
     system, updates = _system(snapshot, view, typesetter)
     if plan.improved is None:
         return Draft("The linear system", system, [], sheet, tables, reveals=updates)

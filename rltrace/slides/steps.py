@@ -6,7 +6,7 @@ from rltrace.engine.journal import subscripted
 from rltrace.engine.snapshot import LearningSnapshot, probabilities_of
 from rltrace.model.events import Choice, Transition
 from rltrace.model.numbers import Notation
-from rltrace.model.world import World
+from rltrace.model.scenario import Scenario
 from rltrace.slides.blocks import GLUE, Block, Sentence, Span, View, sentence
 
 _LONGEST_STRIP, _MOST_ACTIONS, _LONGEST_TRAIL = 60, 12, 12
@@ -16,10 +16,11 @@ def _is(name: str, value: str, sign: str = "=") -> str:
     return f"{name}{GLUE}{sign}{GLUE}{value}"
 
 
-def strip(world: World, here: str, origin: str | None = None) -> Sentence:
+def strip(scenario: Scenario, here: str, origin: str | None = None) -> Sentence:
     """The states in a row, with the agent's in brackets and where it came from."""
-    states: Sequence[str] = (*world.states[:20], *world.terminal[:20])
-    if world.grid or here not in states or sum(len(s) + 3 for s in states) > _LONGEST_STRIP:
+    world = scenario.world
+    states: Sequence[str] = () if world.grid else (*world.states[:20], *scenario.terminal_states[:20])
+    if here not in states or sum(len(s) + 3 for s in states) > _LONGEST_STRIP:
         states = list(dict.fromkeys(filter(None, (origin, here))))
     start, stop = states.index(origin or here), states.index(here)
     spans = []
@@ -45,7 +46,12 @@ def _choice(choice: Choice, snapshot: LearningSnapshot, notation: Notation) -> S
     if policy is None:
         is_ahead = choice.for_step > snapshot.frame.steps
         return sentence(f"The next action is {_is(symbol, choice.action)}.") if is_ahead else None
-    spans = [Span(f"{symbol} ~ π({f'·|{choice.state}' if choice.state else '·'}):  ")]
+    own_epsilon = ""
+    if choice.epsilon is not None and choice.epsilon != snapshot.epsilon():
+        # With n in ε a step can use two of them, and the heading has the later one.
+        epsilon = notation.ratio(choice.epsilon)
+        own_epsilon = f" with {_is('ε', epsilon.text, epsilon.sign)}"
+    spans = [Span(f"{symbol} ~ π({f'·|{choice.state}' if choice.state else '·'}){own_epsilon}:  ")]
     shown = list(policy) if len(policy) <= _MOST_ACTIONS else [choice.action]
     for action in shown:
         chance = notation.ratio(policy[action])
@@ -96,8 +102,8 @@ def step_blocks(snapshot: LearningSnapshot, transition: Transition, view: View) 
                 sentence(f"Episode {frame.episodes} starts in {_is(subscripted('s', t), transition.state)}.")
             ),
         )
-    moved = strip(world, transition.next_state, transition.state)
-    blocks.insert(0, Block(moved, observing, [(0, strip(world, transition.state))]))
+    moved = strip(scenario, transition.next_state, transition.state)
+    blocks.insert(0, Block(moved, observing, [(0, strip(scenario, transition.state))]))
     if transition.next_state not in world.legal:
         blocks.append(
             Block(

@@ -79,13 +79,13 @@ def problem_blocks(scenario: Scenario) -> list[Block]:
     world, algorithm = scenario.world, scenario.algorithm
     rules = conventions(scenario, most_states=len(world.states))
     if algorithm.name != "bandit" and not world.grid:
-        rules.append(f"Terminal, and worth 0: {listed(world.terminal or [world.end])}.")
+        ends = scenario.terminal_states
+        rules.append(f"Terminal, and worth 0: {listed(ends)}." if ends else "No state is terminal.")
     if any(episode.ending is Ending.CUT for episode in scenario.episodes):
-        rules.append("An episode that stops elsewhere is only cut short: targets read that state as usual.")
+        rules.append("An episode that has not ended is only cut short: targets read its last state as usual.")
     if algorithm.name == "expected-sarsa" and not scenario.policy:
-        rules.append(
-            "With the step's own ε, each of m actions gets ε/m, and the greedy ones share 1 − ε too."
-        )
+        whose = "the target's" if scenario.epsilon and "n" in scenario.epsilon.counters else "the step's own"
+        rules.append(f"With {whose} ε, each of m actions gets ε/m, and the greedy ones share 1 − ε too.")
     if algorithm.name == "mc-control":
         rules.append("A value in ( ) has no return behind it yet.")
     given = [_steps(scenario)] if scenario.episodes else [] if world.grid else [_model(scenario)]
