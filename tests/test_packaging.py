@@ -19,6 +19,7 @@ LAYERS = [
     "experiments",
     "slides",
     "output",
+    "goldens",
     "cli api",
 ]
 RANKS = {name: rank for rank, layer in enumerate(LAYERS) for name in layer.split()}

@@ -1,6 +1,5 @@
 """rltrace check"""
 
-import difflib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,27 +9,16 @@ import typer
 
 from rltrace.cli.options import scenario_names
 from rltrace.cli.streams import tell
+from rltrace.goldens.recording import compare, golden_of, golden_text
 from rltrace.model.errors import InputError, Place, Problem, Source, printable
-from rltrace.model.numbers import Notation
 from rltrace.model.scenario import Scenario
 from rltrace.output.files import cannot_write, write_whole
-from rltrace.output.formats import render_run
 from rltrace.reading.document import read_document
 from rltrace.reading.files import BUNDLED, YAML_ENDINGS, files_in, find_scenario, is_scenario, world_in
 from rltrace.reading.loader import read_scenario
-from rltrace.reading.text import read_text
-from rltrace.slides.blocks import View
 from rltrace.teaching.expectations import failures
 
-_LONGEST_DIFF = 200
-
-
-def golden_text(scenario: Scenario) -> str:
-    return "".join(render_run(scenario, View(Notation(scenario.digits)), "plain"))
-
-
-def _golden_of(path: Path) -> Path:
-    return path.parent / "golden" / f"{path.stem}.txt"
+_BY_ITS_RESULTS = "the results in its golden"
 
 
 def _files(paths: list[str]) -> Iterator[tuple[Path, bool]]:
@@ -38,30 +26,15 @@ def _files(paths: list[str]) -> Iterator[tuple[Path, bool]]:
     for path in paths:
         if Path(path).is_dir():
             found = [file for file in files_in(Path(path)) if file.suffix.lower() in YAML_ENDINGS]
-            yield from ((file, _golden_of(file).is_file()) for file in found)
+            yield from ((file, golden_of(file).is_file()) for file in found)
         else:
             yield find_scenario(path), True
-
-
-def _compare(golden: Path, text: str) -> list[Problem]:
-    mend = "If the output is right, record it with 'rltrace check --update'."
-    if not golden.is_file():
-        return [Problem(f"the golden {golden} is missing", None, mend)]
-    if (recorded := read_text(golden)) == text:
-        return []
-    diff = list(
-        difflib.unified_diff(recorded.split("\n"), text.split("\n"), str(golden), "now", lineterm="", n=2)
-    )
-    shown = diff[:_LONGEST_DIFF] + [f"… and {len(diff) - _LONGEST_DIFF:,} more lines"] * (
-        len(diff) > _LONGEST_DIFF
-    )
-    return [Problem(f"the output differs from {golden}", None, "\n".join([*shown, mend]))]
 
 
 def _check(path: Path, scenario: Scenario, update: bool) -> tuple[list[Problem], str]:
     """What failed, and what was checked."""
     problems, text = failures(scenario), golden_text(scenario)
-    golden = _golden_of(path)
+    golden = golden_of(path)
     counts = {"expect": len(scenario.expect), "errata": len(scenario.errata)}
     done = [f"{count} in {key}" for key, count in counts.items() if count]
     if update and problems:
@@ -74,8 +47,9 @@ def _check(path: Path, scenario: Scenario, update: bool) -> tuple[list[Problem],
         write_whole(golden, [text])
         done.append("golden recorded")
     elif golden.parent.is_dir():
-        problems += _compare(golden, text)
-        done.append("golden")
+        differences, is_earlier_layout = compare(golden, scenario, text)
+        problems += differences
+        done.append(_BY_ITS_RESULTS if is_earlier_layout else "golden")
     elif not done:
         problems.append(
             Problem("there is nothing to check", None, "Add expect, or record a golden with --update.")
@@ -119,6 +93,7 @@ def command(
             continue
         tally["failed" if problems else "passed"] += 1
         print(f"FAIL  {label}" if problems else f"ok    {label}: {done}")
+        tally["earlier"] += not problems and done.endswith(_BY_ITS_RESULTS)
         for problem in problems:
             print(problem._replace(place=problem.place or Place(Source(label))), end="\n\n")
     if not tally:
@@ -129,4 +104,9 @@ def command(
         )
     refused = f", {tally['refused']} could not be read" * bool(tally["refused"])
     print(f"Scenarios: {tally['passed']} ok, {tally['failed']} failed{refused}.")
+    if tally["earlier"]:
+        print(
+            f"Goldens in an earlier layout: {tally['earlier']}. Their results hold, "
+            "so it is safe to refresh them with 'rltrace check --update'."
+        )
     raise typer.Exit(2 if tally["refused"] else 1 if tally["failed"] else 0)

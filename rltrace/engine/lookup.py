@@ -7,7 +7,7 @@ from itertools import chain
 from rltrace.engine.run import Run
 from rltrace.engine.snapshot import NoMeaning, Snapshot
 from rltrace.model.errors import InputError, Problems
-from rltrace.model.quantities import Claim, Moment, Quantity, Value
+from rltrace.model.quantities import END, Claim, Moment, Quantity, Value
 from rltrace.model.scenario import Scenario
 
 Ask = tuple[Moment, Quantity]
@@ -24,6 +24,8 @@ def snapshots_at(scenario: Scenario, moments: Iterable[Moment]) -> Iterator[Snap
             waiting.remove(frame.moment)
             if not waiting:
                 return
+        if waiting == {END}:
+            run.skim()
         if frame.moment in scenario.overwrites:
             run.overwrite(frame)
 

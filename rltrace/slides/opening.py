@@ -39,7 +39,7 @@ def _policy(policy: Policy, scenario: Scenario, most: int) -> str:
     return listed(map(entry, policy), most)
 
 
-def settings(scenario: Scenario) -> str:
+def setting_values(scenario: Scenario) -> dict[str, str]:
     algorithm = scenario.algorithm
     tosses = "coin" in algorithm.keys and len(scenario.coin) < sum(
         e.times * len(e.turns) for e in scenario.episodes
@@ -53,10 +53,12 @@ def settings(scenario: Scenario) -> str:
         "max_steps": scenario.max_steps and str(scenario.max_steps),
         "seed": (scenario.has_draws or tosses) and str(scenario.seed),
     }
-    title = algorithm.heading
-    return (
-        f"{title} with {', '.join(f'{name}{GLUE}={GLUE}{value}' for name, value in given.items() if value)}."
-    )
+    return {name: value for name, value in given.items() if isinstance(value, str) and value}
+
+
+def settings(scenario: Scenario) -> str:
+    given = ", ".join(f"{name}{GLUE}={GLUE}{value}" for name, value in setting_values(scenario).items())
+    return f"{scenario.algorithm.heading} with {given}."
 
 
 def conventions(scenario: Scenario, most_states: int = 16) -> list[str]:

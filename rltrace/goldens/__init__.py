@@ -1,0 +1,1 @@
+"""Recording a scenario's output, and holding a recording against its run."""
