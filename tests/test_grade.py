@@ -64,12 +64,12 @@ def test_a_mistake_is_named_on_the_students_own_numbers():
 
 def test_two_digits_that_a_mistake_also_gives_get_both_readings():
     text = graded(SARSA.replace("0.9", "0.975"), steps("3.0")).text
-    assert "0 of 4" in text and "may be the right value to two digits" in text and "no-discount" in text
+    assert "0 of 4" in text and "may be the right value rounded" in text and "no-discount" in text
 
 
 def test_rounding_may_be_carried_or_dropped():
     cells = ["V(A)"] * 3
-    assert verdicts(THIRDS, steps("0.33", "0.553", "0.702", cells=cells)) == "rounded carried carried"
+    assert verdicts(THIRDS, steps("0.33", "0.553", "0.702", cells=cells)) == "rounded rounded rounded"
     assert verdicts(THIRDS, steps("1", "1", "1", cells=cells)) == "wrong carried carried"
     assert verdicts(THIRDS, steps("0.5", "0.67", "0.7778", cells=cells)) == "wrong carried carried"
 

@@ -48,7 +48,9 @@ def test_an_earlier_golden_fails_if_any_of_its_results_differs(name, course):
     path = f"course/golden/{name}.txt"
     text = Path(path).read_text("utf-8")
     # The last digit of an equation's result, or of a number in a table.
-    results = re.finditer(r"(?<= = )[-0-9.]+$|(?<=│)(?: +\*?-?[0-9]+\.[0-9]+)(?= +│)", text, re.MULTILINE)
+    results = re.finditer(
+        r"(?<= = )[-0-9.]*[0-9]$|(?<=│)(?: +\*?-?[0-9]+\.[0-9]+)(?= +│)", text, re.MULTILINE
+    )
     ends = [result.end() for result in results]
     for end in Random(0).sample(ends, min(len(ends), 12)):
         write(path, text[: end - 1] + str((int(text[end - 1]) + 2) % 10) + text[end:])

@@ -24,13 +24,20 @@ from rltrace.slides.feedback import diagnosis, hints, prompt
 from rltrace.slides.presenter import Presenter
 from rltrace.teaching.mistakes import CATALOGUE, Rival
 from rltrace.teaching.questions import Question, questions_about
-from rltrace.teaching.verdicts import RIGHT, ROUNDED, WRONG, Verdict, judge
+from rltrace.teaching.rounding import slack_of
+from rltrace.teaching.verdicts import RIGHT, WRONG, Verdict, judge
 
 _UPDATES_A_SLIDE = 200
 
 
 class _Quit(Exception):
     pass
+
+
+def _praise(verdict: Verdict) -> str:
+    if verdict.name == RIGHT:
+        return "Right."
+    return "Right, to two digits." if verdict.is_coarse else "Right, but rounded."
 
 
 class Quiz:
@@ -111,10 +118,7 @@ class Quiz:
                 verdict = None if claim is None else self._judge(question, claim)
             if verdict and verdict.earns_mark:
                 self.asked, self.score = self.asked + is_first_try, self.score + is_first_try
-                self._print(
-                    said("Right, to two digits." if verdict.name == ROUNDED else "Right.", style="good"),
-                    False,
-                )
+                self._print(said(_praise(verdict), style="good"), False)
                 return
             if claim and verdict:
                 self.asked, is_first_try = self.asked + is_first_try, False
@@ -170,7 +174,8 @@ class Quiz:
 
     def _judge(self, question: Question, claim: Claim) -> Verdict:
         if question.kind != "cell":
-            return judge(claim, question.right, question.rivals, self.scenario.digits)
+            slack = slack_of(question.term, {}) if question.term else 0.0
+            return judge(claim, question.right, question.rivals, self.scenario.digits, slack)
         if claim.quantity == question.quantity:
             return Verdict(RIGHT)
         used = question.term.find("next_value") if question.term else None

@@ -46,9 +46,13 @@ def rounded(value: Number, decimals: int) -> Fraction:
     return Fraction(units * down if numerator >= 0 else -units * down, up)
 
 
+def leading_place(value: Number) -> int:
+    """The power of ten of the first significant digit."""
+    return math.floor(math.log10(abs(float(value)) or 1))
+
+
 def to_significant(value: Number, digits: int) -> Fraction:
-    leading = math.floor(math.log10(abs(float(value)) or 1))
-    return rounded(value, digits - 1 - leading)
+    return rounded(value, digits - 1 - leading_place(value))
 
 
 def decimal_places(value: Fraction) -> int | None:
@@ -57,6 +61,12 @@ def decimal_places(value: Fraction) -> int | None:
     while (factor := math.gcd(rest, 10)) > 1:
         rest, places = rest // factor, places + 1
     return places if rest == 1 else None
+
+
+def decimals_of(value: Number) -> float:
+    """Infinitely many for a fraction such as 1/3."""
+    places = decimal_places(as_fraction(value))
+    return math.inf if places is None else places
 
 
 def _decimal(value: Fraction, places: int) -> str:

@@ -15,7 +15,7 @@ from rltrace.teaching.verdicts import BLANK, CARRIED, RIGHT, ROUNDED, VERDICTS, 
 
 _TOLD = {
     RIGHT: "is right.",
-    ROUNDED: "is right to two digits.",
+    ROUNDED: "is right, but rounded.",
     CARRIED: "follows from your earlier numbers.",
     WRONG: "is wrong.",
 }
@@ -31,14 +31,13 @@ def mark_blocks(mark: Mark, marked: Marked) -> list[Block]:
     right = f"By the rule, {stated(mark.ask[1], mark.right, notation)}."
     if claim is None:
         return said(f"{question_name(mark)}: no answer. {right}")
-    text = f"{question_name(mark)}: {claim.text} {_TOLD[verdict.name]}" + f" {right}" * (
-        verdict.name != RIGHT
-    )
+    told = _TOLD[verdict.name]
+    if payer := verdict.same_slip_as:
+        told = f"follows from the same slip as {payer[1]} at {payer[0]}."
+    text = f"{question_name(mark)}: {claim.text} {told}" + ("" if verdict.name == RIGHT else f" {right}")
     if verdict.name != WRONG:
         return said(text, style="good")
-    unclear = (
-        f"{claim.text} may be the right value to two digits, but a mistake gives it too. Give more digits."
-    )
+    unclear = f"{claim.text} may be the right value rounded, or it may be a mistake. Give more digits."
     return [
         *said(text, style="strong"),
         *(block._replace(joins=True) for block in said(unclear * verdict.is_unclear)),

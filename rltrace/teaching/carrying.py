@@ -1,143 +1,140 @@
 """Errors carried forward: the run again, on the same experience, going on from a student's own answers."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from rltrace.engine.journal import return_name
 from rltrace.engine.lookup import Ask, by_moment
 from rltrace.engine.run import Run
 from rltrace.engine.snapshot import LearningSnapshot, NoMeaning, Snapshot
 from rltrace.model.errors import InputError
-from rltrace.model.events import Transition
-from rltrace.model.numbers import Number
-from rltrace.model.policy import best_actions, epsilon_greedy
-from rltrace.model.quantities import (
-    ACTION_QUANTITIES,
-    UPDATE_QUANTITIES,
-    Cell,
-    Claim,
-    Moment,
-    Quantity,
-    Value,
-)
-from rltrace.model.scenario import Scenario
-from rltrace.model.terms import Term, leaf
+from rltrace.model.events import Frame, Transition
+from rltrace.model.numbers import Number, decimals_of, size
+from rltrace.model.quantities import Cell, Claim, Moment, Quantity, Value
+from rltrace.model.scenario import Overwrites, Scenario
+from rltrace.model.terms import Term
+from rltrace.teaching.drift import Drift, most_slack
 from rltrace.teaching.errata import overwrites_from
-from rltrace.teaching.precision import is_same
-from rltrace.teaching.verdicts import judge
+from rltrace.teaching.own_working import own_choice, own_working, solves_a_system
+from rltrace.teaching.precision import as_number, is_unrounded
 
-_RETURN, _EPSILON = Quantity("return"), Quantity("epsilon")
+_RETURN = Quantity("return")
+_DECIMALS_BY_HAND = 4
+
+
+class Expected(NamedTuple):
+    """What an answer should be, given the student's other ones."""
+
+    values: Sequence[Value]  # The last also uses their other answers of the same moment.
+    slack: float  # of rounding along the way
+    frame: Frame
+    term: Term | None = None
+    old: Number | None = None  # the cell, before this moment updated it
+    is_solved: bool = False  # together with the other values of its moment
 
 
 class OwnRun:
-    """`values` holds what each answer may be, given the student's earlier ones.
+    """Only the answers that are `followed` change the run, so no other line can earn a mark.
 
-    One who writes a rounded number may go on from it, or from the exact one: `keeps_rounding` says which.
+    `hidden` sets cells that the student did not write down.
     """
 
     def __init__(
         self,
         scenario: Scenario,
         claims: Mapping[Ask, Claim],
-        questions: Mapping[Ask, Value],
-        keeps_rounding: bool,
+        followed: Collection[Ask],
+        hidden: Overwrites | None = None,
     ) -> None:
-        self.claims, self.questions, self.keeps_rounding = claims, questions, keeps_rounding
+        self.claims, self.followed, self.hidden = claims, followed, hidden or {}
         self.overwrites: dict[Moment, dict[Cell, Number]] = {}
         self.scenario = scenario.changed(overwrites=self.overwrites)
-        self.values: defaultdict[Ask, list[Value]] = defaultdict(list)
+        self.expected: dict[Ask, Expected] = {}
+        self.drift = Drift(scenario)
+        self.returns: dict[Quantity, Number] = {}  # the student's own, of the current episode
         # The student's numbers may make the run overflow. Later answers then follow from nothing.
         with suppress(InputError, ArithmeticError):
             self._follow()
 
     def _follow(self) -> None:
-        run, asked, waiting = Run(self.scenario), by_moment(self.questions), by_moment(self.claims)
-        has_lost_a_mark, returns = False, dict[Quantity, Number]()
+        run, waiting = Run(self.scenario), by_moment(self.claims)
         for frame in run.frames_as_computed():
             if not waiting:
                 return
             moment, snapshot = frame.moment, run.snapshot(frame)
             here = [self.claims[moment, quantity] for quantity in waiting.pop(moment, ())]
-            for claim in here:
-                with suppress(NoMeaning):
-                    self.values[claim[:2]].append(snapshot.value(claim.quantity))
-            has_lost_a_mark |= any(self._is_lost((moment, quantity)) for quantity in asked.get(moment, ()))
-            # A slip in a cell that was not asked for costs nothing, so alone it must not earn marks either.
-            slips = [c for c in here if (has_lost_a_mark or c[:2] in self.questions) and self._departs(c)]
-            numbers = {
-                c.quantity: c.value for c in slips if c.value is not None and not isinstance(c.value, tuple)
-            }
-            if _RETURN in numbers:
-                step = frame.first(Transition)
-                returns[return_name(step.turn if step else 1)] = numbers[_RETURN]
-            if moment.kind == "episode":
-                numbers, returns = numbers | returns, {}
-            for claim in here if numbers else ():
-                self.values[claim[:2]].extend(_within_moment(claim.quantity, numbers, snapshot))
-            if slips:
-                self._go_on_from(slips, here, run, snapshot)
+            values = {c.quantity: value for c in here for value in _value_if_any(snapshot, c.quantity)}
+            followed = [c for c in here if c.quantity in values and (moment, c.quantity) in self.followed]
+            departures = [c for c in followed if not is_unrounded(c.value, values[c.quantity])]
+            numbers = self._numbers_of(departures, frame)
+            self.drift.observe(snapshot, {claim.quantity for claim in followed})
+            for quantity, value in values.items():
+                self.expected[moment, quantity] = self._expect(quantity, value, numbers, snapshot)
+            if solves_a_system(snapshot):
+                self._allow_for_elimination(followed)
+            if departures or moment in self.hidden:
+                self._go_on_from(departures, here, run, snapshot)
+            for claim in followed:
+                given, value = as_number(claim.value), as_number(values[claim.quantity])
+                if given is not None and value is not None:
+                    self.drift.write_down(claim.quantity, given, value, snapshot)
 
-    def _would_earn(self, claim: Claim, value: Value) -> bool:
-        return judge(claim, value, list, self.scenario.digits).earns_mark
+    def _numbers_of(self, departures: Sequence[Claim], frame: Frame) -> dict[Quantity, Number]:
+        """The student's own numbers that the working of this moment may use."""
+        numbers = {c.quantity: number for c in departures if (number := as_number(c.value)) is not None}
+        if _RETURN in numbers:
+            step = frame.first(Transition)
+            self.returns[return_name(step.turn if step else 1)] = numbers[_RETURN]
+        if frame.moment.kind == "episode":
+            numbers, self.returns = numbers | self.returns, {}
+        return numbers
 
-    def _departs(self, claim: Claim) -> bool:
-        if not (values := self.values[claim[:2]]):
-            return False
-        return not (
-            is_same(claim.value, values[0]) if self.keeps_rounding else self._would_earn(claim, values[0])
+    def _expect(
+        self, quantity: Quantity, value: Value, numbers: Mapping[Quantity, Number], snapshot: Snapshot
+    ) -> Expected:
+        term = own_working(quantity, numbers, snapshot)
+        if term is None:
+            slack = self.drift.of_lookup(quantity, as_number(value) or 0)
+            return Expected([value, *own_choice(quantity, numbers, snapshot)], slack, snapshot.frame)
+        is_learned = (
+            isinstance(snapshot, LearningSnapshot) and quantity.name in self.scenario.algorithm.tables
         )
+        slack, old = (
+            self.drift.of_working(quantity, term, numbers),
+            snapshot.before(quantity) if is_learned else None,
+        )
+        return Expected([value, term.value], slack, snapshot.frame, term, old, solves_a_system(snapshot))
 
-    def _is_lost(self, ask: Ask) -> bool:
-        return ask not in self.claims or not self._would_earn(self.claims[ask], self.questions[ask])
+    def _allow_for_elimination(self, answers: Sequence[Claim]) -> None:
+        """Solving by hand rounds factors that the equations do not show. Long answers show exact work."""
+        long = {c.quantity for c in answers if decimals_of(as_number(c.value) or 0) > _DECIMALS_BY_HAND}
+        for claim in answers:
+            expected = self.expected[ask := (claim.moment, claim.quantity)]
+            if expected.term and expected.slack and long <= {claim.quantity}:
+                largest = max(size(part.value) for part in expected.term.walk())
+                self.expected[ask] = expected._replace(slack=expected.slack + most_slack(largest))
 
     def _go_on_from(
-        self, slips: Sequence[Claim], here: Sequence[Claim], run: Run, snapshot: Snapshot
+        self, departures: Sequence[Claim], here: Sequence[Claim], run: Run, snapshot: Snapshot
     ) -> None:
-        tables = self.scenario.algorithm.tables
-        cells = dict(overwrites_from(slips, self.scenario).get(snapshot.moment, {}))
-        for _, (name, s, _), actions, *_ in slips:
-            if name == "policy" and isinstance(actions, tuple):
-                cells[Cell(name, s, actions[0])] = 1
-        self.overwrites[snapshot.moment] = cells
+        moment, tables = snapshot.moment, self.scenario.algorithm.tables
+        cells = {**overwrites_from(departures, self.scenario).get(moment, {}), **self.hidden.get(moment, {})}
+        for claim in departures:
+            if claim.quantity.name == "policy" and isinstance(claim.value, tuple):
+                cells[claim.quantity._replace(action=claim.value[0])] = 1
+        self.overwrites[moment] = cells
         run.overwrite(snapshot.frame)
         after = run.snapshot(snapshot.frame)
         for claim in here:
-            name = claim.quantity.name
+            name, ask = claim.quantity.name, (moment, claim.quantity)
             is_derived = name in ("greedy", "V", "pi") and name not in tables
-            if is_derived or (name == "Q" and "Q1" in tables and claim.quantity not in cells):
-                with suppress(NoMeaning):
-                    self.values[claim[:2]].append(after.value(claim.quantity))
+            is_mean_of_two = name == "Q" and "Q1" in tables and claim.quantity not in cells
+            if (is_derived or is_mean_of_two) and ask in self.expected:
+                values = [*self.expected[ask].values, *_value_if_any(after, claim.quantity)]
+                self.expected[ask] = self.expected[ask]._replace(values=values)
 
 
-def _within_moment(
-    quantity: Quantity, numbers: Mapping[Quantity, Number], snapshot: Snapshot
-) -> Iterator[Value]:
-    """From other answers of the same moment: Q from the student's own target, or V from their own Q."""
-    scenario, (name, s, a) = snapshot.scenario, quantity
-    if name in ACTION_QUANTITIES and scenario.algorithm.plans:
-        cells = [Cell("Q", s, action) for action in scenario.world.legal[s]]
-        terms = {cell: term for cell in cells if (term := snapshot.working(cell))}
-        row = {c.action: numbers.get(c, _with_own(term, c, numbers, snapshot)) for c, term in terms.items()}
-        yield tuple(best_actions(row))
-    elif name == "pi" and _EPSILON in numbers and isinstance(snapshot, LearningSnapshot):
-        if basis := snapshot.greedy_basis(s):
-            yield epsilon_greedy(basis[0], numbers[_EPSILON], scenario.ties)[a]
-    elif term := snapshot.working(quantity):
-        yield _with_own(term, quantity, numbers, snapshot)
-
-
-def _with_own(
-    term: Term, quantity: Quantity, numbers: Mapping[Quantity, Number], snapshot: Snapshot
-) -> Number:
-    parts = {snapshot.working(given): given for given in numbers if given.name in UPDATE_QUANTITIES}
-
-    def own(part: Term) -> Term | None:
-        name = parts.get(part, part.cell) if parts else part.cell
-        if name is None or name == quantity or name not in numbers:
-            return None
-        # A cell may have been read before its update, and that is not the value answered for here.
-        is_answered_for = part.role in ("g", "next_return") or is_same(part.value, snapshot.value(name))
-        return leaf(part.role, numbers[name]) if is_answered_for else None
-
-    return term.rewritten(own).value
+def _value_if_any(snapshot: Snapshot, quantity: Quantity) -> Iterator[Value]:
+    with suppress(NoMeaning):
+        yield snapshot.value(quantity)

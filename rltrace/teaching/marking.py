@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from functools import cache
 from typing import NamedTuple
 
 from rltrace.engine.lookup import Ask, by_moment, snapshots_at, values_at
@@ -15,10 +14,10 @@ from rltrace.model.coursework import AnswerSheet
 from rltrace.model.errors import InputError
 from rltrace.model.quantities import Claim, Value
 from rltrace.model.scenario import Scenario
-from rltrace.teaching.carrying import OwnRun
 from rltrace.teaching.diagnosis import rivals_at
 from rltrace.teaching.mistakes import Rival
-from rltrace.teaching.verdicts import BLANK, CARRIED, RIGHT, VERDICTS, Verdict, judge
+from rltrace.teaching.sheet_verdicts import SheetVerdicts
+from rltrace.teaching.verdicts import BLANK, VERDICTS, Verdict
 
 
 class Mark(NamedTuple):
@@ -90,36 +89,13 @@ class Marker:
     def mark(self, sheet: AnswerSheet) -> Marked:
         claims = {claim[:2]: claim for claim in sheet.claims}
         right = self.questions | self._other_values(ask for ask in claims if ask not in self.questions)
-        verdicts = self._verdicts({ask: claim for ask, claim in claims.items() if ask in right}, right)
+        judged = {ask: claims[ask] for ask in right if ask in claims}
+        verdicts = SheetVerdicts(self.scenario, self.questions, judged, right, self._rivals_of).verdicts
         marks = [Mark(ask, claims.get(ask), right[ask], verdicts.get(ask, Verdict(BLANK))) for ask in right]
         asked = [mark._replace(points=int(mark.verdict.name in self.credited)) for mark in marks]
         count, meaningless = len(self.questions), [claim for ask, claim in claims.items() if ask not in right]
         return Marked(sheet, self.scenario, asked[:count], marks[count:], meaningless)
 
-    def _verdicts(self, claims: dict[Ask, Claim], right: dict[Ask, Value]) -> dict[Ask, Verdict]:
-        digits = self.scenario.digits
-        verdicts = {ask: judge(claim, right[ask], list, digits) for ask, claim in claims.items()}
-        doubtful = [ask for ask, verdict in verdicts.items() if verdict.name != RIGHT]
-
-        @cache
-        def own_run(keeps_rounding: bool) -> OwnRun:
-            return OwnRun(self.scenario, claims, self.questions, keeps_rounding)
-
-        @cache
-        def own_rivals() -> dict[Ask, list[Rival]]:
-            self._rivals |= rivals_at(self.scenario, [ask for ask in doubtful if ask not in self._rivals])
-            later = [ask for ask in doubtful if ask[0] != next(iter(own_run(True).overwrites), ask[0])]
-            with suppress(InputError, ArithmeticError):
-                return rivals_at(own_run(True).scenario, later)
-            return {}
-
-        def against(ask: Ask, value: Value) -> Verdict:
-            return judge(claims[ask], value, lambda: [*own_rivals().get(ask, ()), *self._rivals[ask]], digits)
-
-        for ask in doubtful:
-            # A number that is the true value to two digits is that, whatever else it may follow from.
-            verdicts[ask] = against(ask, right[ask])
-            own = (v for keeps in (True, False) for v in own_run(keeps).values[ask] if v != right[ask])
-            if not verdicts[ask].earns_mark and any(against(ask, value).earns_mark for value in own):
-                verdicts[ask] = Verdict(CARRIED)
-        return verdicts
+    def _rivals_of(self, asks: Sequence[Ask]) -> dict[Ask, list[Rival]]:
+        self._rivals |= rivals_at(self.scenario, [ask for ask in asks if ask not in self._rivals])
+        return {ask: self._rivals[ask] for ask in asks}

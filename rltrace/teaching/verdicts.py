@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from rltrace.engine.lookup import Ask
+from rltrace.model.numbers import Number, decimals_of, leading_place, size
 from rltrace.model.quantities import Claim, Value
 from rltrace.teaching.mistakes import Rival, fitting
-from rltrace.teaching.precision import is_right, is_same, is_two_digits
+from rltrace.teaching.precision import as_number, is_right, is_rounded_to, is_unrounded
+from rltrace.teaching.rounding import is_within, slack_at_the_end, slack_of_two_digits
 
 VERDICTS = RIGHT, ROUNDED, CARRIED, WRONG, BLANK = "right", "rounded", "carried", "wrong", "blank"
 CREDITED = (RIGHT, ROUNDED, CARRIED)
@@ -14,22 +17,50 @@ CREDITED = (RIGHT, ROUNDED, CARRIED)
 class Verdict(NamedTuple):
     name: str
     mistakes: tuple[Rival, ...] = ()
-    is_unclear: bool = False  # the value to two digits, and also exactly what a mistake gives
+    is_unclear: bool = False  # It may be the value rounded, and it may be a mistake.
+    is_coarse: bool = False  # It is only as close as two significant digits are.
+    same_slip_as: Ask | None = None  # the answer that paid for the slip
 
     @property
     def earns_mark(self) -> bool:
         return self.name in CREDITED
 
 
-def judge(claim: Claim, right: Value, rivals: Callable[[], Iterable[Rival]], digits: int) -> Verdict:
-    """Of actions, any of the right ones will do. The rivals are worked out only if they are needed."""
-    given = claim.value
-    if is_right(given, right, digits) or (
-        isinstance(given, tuple) and isinstance(right, tuple) and set(given) <= set(right)
+def judge(
+    claim: Claim, right: Value, rivals: Callable[[], Iterable[Rival]], digits: int, slack: float = 0.0
+) -> Verdict:
+    """Of actions, any of the right ones will do. `slack` is that of rounding along the way.
+
+    The rivals are worked out only if they are needed.
+    """
+    if is_right(claim.value, right, digits) or (
+        isinstance(claim.value, tuple) and isinstance(right, tuple) and set(claim.value) <= set(right)
     ):
         return Verdict(RIGHT)
-    mistakes = tuple(fitting(rivals(), claim, digits))
-    if not is_two_digits(given, right):
+    every = list(rivals())
+    mistakes, given, value = tuple(fitting(every, claim, digits)), as_number(claim.value), as_number(right)
+    # Rounding that leaves no significant digit is no answer.
+    if not given or value is None:
         return Verdict(WRONG, mistakes)
-    exact = tuple(rival for rival in mistakes if is_same(given, rival.value))
-    return Verdict(WRONG, exact, is_unclear=True) if exact else Verdict(ROUNDED)
+    slack = max(slack, slack_at_the_end(value, digits))
+    if is_within(slack, given, value):
+        exact = tuple(fitting((rival for rival in every if _gives(rival, given, digits)), claim, digits))
+        return Verdict(WRONG, exact, _looks_rounded(given, value)) if exact else Verdict(ROUNDED)
+    if not is_within(slack_of_two_digits(value), given, value):
+        return Verdict(WRONG, mistakes)
+    gaps = [size(number - value) for rival in every if (number := as_number(rival.value)) is not None]
+    if mistakes or any(slack < gap <= size(given - value) for gap in gaps):
+        return Verdict(WRONG, mistakes, is_rounded_to(1 - leading_place(value), given, value), is_coarse=True)
+    return Verdict(ROUNDED, is_coarse=True)
+
+
+def _gives(rival: Rival, given: Number, digits: int) -> bool:
+    """Whether the mistake gives this very number, as far as decimals are shown."""
+    number = as_number(rival.value)
+    return number is not None and (
+        is_unrounded(given, number) or is_rounded_to(max(digits, 3), given, number)
+    )
+
+
+def _looks_rounded(given: Number, value: Number) -> bool:
+    return decimals_of(given) <= 2 or size(given - value) < 10 ** -decimals_of(given)

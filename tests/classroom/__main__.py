@@ -1,0 +1,3 @@
+from tests.classroom import main
+
+main()
