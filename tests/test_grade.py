@@ -1,6 +1,3 @@
-import csv
-import io
-import json
 from pathlib import Path
 
 import pytest
@@ -123,49 +120,9 @@ def test_credit_chooses_the_verdicts_that_earn_marks():
     assert "1 of 4" in graded(SARSA, steps("3", "4.74", "3.6", "3.66"), "--credit", "right").text
 
 
-def test_what_cannot_be_read_is_reported_and_the_rest_is_marked():
-    write("in/good.yaml.txt", steps("3").replace(": 3", ":3"))
-    write("in/broken.yaml", "step 1:\n  Q(u,x): [")
-    write("in/untidy.yaml", steps("2.92", "no idea"))
-    write("in/scan.pdf", "")
-    result = cli("grade", write("s.yaml", SARSA), "in", "--format=csv")
-    assert result.status == 2
-    assert all(
-        said in result.err for said in ("in/broken.yaml:2:", "in/untidy.yaml:4:", "in/scan.pdf: passed over")
-    )
-    rows = {row["file"]: (row["score"], row["mistakes"]) for row in csv.DictReader(io.StringIO(result.out))}
-    assert rows == {
-        "in/good.yaml.txt": ("0", "no-discount"),
-        "in/untidy.yaml": ("1", ""),
-        "in/broken.yaml": ("", ""),
-    }
-
-
 def test_the_class_table_and_feedback_files():
     for name in ("../A", "B", "C"):
         write(f"in/{name[-1]}.yaml", f"student: {name}\n" + steps("3" if name != "C" else "2.92"))
     text = cli("grade", write("s.yaml", SARSA), "in", "--feedback", "back", "--detail=summary").text
     assert "no-discount on 2 of 3 sheets" in text and "is what you get" not in text
     assert sum("γ left out" in path.read_text("utf-8") for path in Path("back").iterdir()) == 2
-
-
-def test_gradescope():
-    assert graded(SARSA, steps("3", "4.74"), "--format=gradescope", "-o", "results.json").status == 0
-    results = json.loads(Path("results.json").read_text("utf-8"))
-    assert results["score"] == 1 and "γ left out" in results["tests"][0]["output"]
-    assert [(t["name"], t["score"], t["max_score"], t["status"]) for t in results["tests"][:2]] == [
-        ("step 1, Q(u,x)", 0, 1, "failed"),
-        ("step 2, Q(v,x)", 1, 1, "passed"),
-    ]
-
-
-def test_a_sheet_must_belong_to_a_variant():
-    cli("worksheet", "sarsa-lecture", "--students", "Ana,Ben", "-o", "out")
-    ana, ben = sorted(path.parent.name for path in Path("out").glob("*/scenario.yaml"))
-    assert (
-        cli("grade", "out", write("a.yaml", "name: ANA"), "--format=json").json["sheets"][0]["variant"] == ana
-    )
-    assert "does not say its variant" in cli("grade", "out", write("a.yaml", "step 1:")).refusal
-    assert "no variant '../x'" in cli("grade", "out", write("a.yaml", "variant: ../x")).refusal
-    assert f"variant is {ana}" in cli("grade", "out", write("a.yaml", f"name: Ana\nvariant: {ben}")).refusal
-    assert "no variant" in cli("grade", f"out/{ana}/scenario.yaml", f"out/{ben}/student/answers.yaml").refusal

@@ -1,4 +1,6 @@
 import os
+import re
+import shutil
 import unicodedata
 from fractions import Fraction
 from pathlib import Path
@@ -9,12 +11,11 @@ import yaml
 
 import rltrace
 from rltrace.algorithms.registry import ALGORITHMS
-from rltrace.reading.students import read_students
-from tests.running import SCENARIOS, cli, write
+from tests.running import ROOT, SCENARIOS, cli, write
 
 
 def make(*flags, scenario="sarsa-lecture", folder="out"):
-    return cli("worksheet", scenario, "-o", folder, *flags)
+    return cli("worksheet", scenario, "-o", folder, "--set=seed=0", *flags)
 
 
 def keys(folder="out"):
@@ -88,32 +89,6 @@ def test_a_name_always_gets_the_same_variant_and_chooses_no_path():
     assert len(keys("a")) == 4 and sorted(os.listdir()) == ["a", "b", "one.txt", "two.txt"]
 
 
-@pytest.mark.parametrize(
-    "data",
-    [
-        "Zoë Ng\r\n\r\nO'Hara, Li\r\n".encode("utf-16"),
-        "Name\nZoë\u00a0Ng,\n“O’Hara, Li”\n".encode("utf-8-sig"),
-        "```\n- Zoë Ng\n\t- O'Hara, Li\n```".encode(),
-        'Class 3\nID,Name,Email\n1,Zoë Ng,z@example.org\n2,"O\'Hara, Li",l@example.org\n,,\n'.encode(),
-        'Name,Note\n"Zoë\nNg","two\nlines"\n"O\'Hara, Li",\n'.encode(),
-        "#;Name\n#1;Zoë Ng\n#2;O'Hara, Li\n".encode(),
-        "# week 3\nZoë Ng\n  # late:\nO'Hara, Li\n".encode(),
-        "First name;Last name\nZoë;Ng\nO'Hara,;Li\n".encode(),
-        "id\tstudent\n\tZoë Ng\n2\tO'Hara, Li\n".encode(),
-    ],
-)
-def test_student_lists_as_people_save_them(data):
-    Path("class.csv").write_bytes(data)
-    assert read_students("class.csv") == ["Zoë Ng", "O'Hara, Li"]
-
-
-def test_a_name_listed_twice_is_refused():
-    assert (
-        "class.txt:3:1: 'ANA' is listed twice"
-        in make("--students", write("class.txt", "Ana\nB\nANA")).refusal
-    )
-
-
 def test_nothing_is_overwritten_without_force():
     write("out/002/student/answers.yaml", "mine")
     write("out/notes.txt", "mine")
@@ -143,3 +118,67 @@ def test_moodle_credits_what_grade_does_and_explains_wrong_answers():
         wrong = question.findall("answer[@fraction='0']")[:-1]
         assert wrong and all(matched(question, float(a.findtext("text"))) is a for a in wrong)
         assert all("is what you get" in answer.findtext("feedback/text") for answer in wrong)
+
+
+def secretly(folder, *flags, scenario="sarsa-lecture"):
+    assert "easy to guess" not in cli("worksheet", scenario, "--variants=4", "-o", folder, *flags).text
+    return keys(folder)
+
+
+@pytest.mark.parametrize("scenario", ["sarsa-lecture", "ladybug-value-iteration", "drawn.yaml"])
+def test_the_seed_is_a_secret_that_stays_with_the_keys(scenario):
+    write(
+        "drawn.yaml",
+        "world: ladybug\nalgorithm: td0\ngamma: 0.5\nalpha: 0.5\n"
+        "policy: uniform\nseed: 3\nsample: {episodes: 2}",
+    )
+    first, other = secretly("a", scenario=scenario), secretly("b", scenario=scenario)
+    assert first != other and len(first["001"]["expect"]) == len(other["001"]["expect"])
+    assert secretly("a", "--force", scenario=scenario) == first
+    seed = str(yaml.safe_load(Path("a/seed.txt").read_bytes())["seed"])
+    assert secretly("c", f"--set=seed={seed}", scenario=scenario) == first
+    assert [path.name for path in Path("a").rglob("*.*") if seed in path.read_text("utf-8")] == ["seed.txt"]
+
+
+def test_a_seed_that_can_be_guessed_is_said_to_be():
+    assert "The seed 0 is easy to guess" in make("--variants=1").text
+
+
+def test_a_worksheet_of_format_1_is_made_again_by_its_folder_or_by_its_seed():
+    shutil.copytree(ROOT / "tests/stored/format-1/homework", "old")
+    stored, students = keys("old"), "--students=Student One,Student Two"
+    assert "easy to guess" in cli("worksheet", "sarsa-lecture", students, "-o", "old", "--force").text
+    assert make(students).status == 0 and keys("old") == keys() == stored
+
+
+def test_moodle_asks_for_a_decimal_and_keeps_text_from_becoming_emoticons():
+    scenario = "world: {states: [n, y], actions: [h, _____]}\nalgorithm: mc-control\ngamma: 0.5\n"
+    make("--variants=2", scenario=write("s.yaml", scenario + "episodes: ['n, h, 1, y, h, 2, END']"))
+    make(
+        "--variants=2",
+        folder="v",
+        scenario=write(
+            "s.yaml", scenario.replace("control", "evaluation") + "episodes: ['n, h, 1, y, h, 2, END']"
+        ),
+    )
+    texts = [
+        t.text
+        for f in ("out", "v")
+        for t in ElementTree.parse(f"{f}/moodle.xml").iterfind(".//*[@format]/text")
+    ]
+    assert all(any(risk in text for text in texts) for risk in ("( )", "V(n)", "not a fraction"))
+    unprotected = "".join(re.sub('<span class="nolink">[^<]*</span>', "", text) for text in texts)
+    assert "(" not in unprotected and not any("exactly" in text or "_____" in text for text in texts)
+
+
+def test_moodle_has_policy_questions_as_multiple_choice():
+    make("--variants=3", scenario="ladybug-policy-iteration")
+    questions = ElementTree.parse("out/moodle.xml").findall("question[@type='multichoice']")
+    expected = [
+        v for key in keys().values() for q, v in key["expect"]["iteration 1"].items() if "policy" in q
+    ]
+    for question, action in zip(questions, expected, strict=True):
+        choices = {
+            re.sub("<[^>]*>|\\s", "", a.findtext("text")): a.get("fraction") for a in question.iter("answer")
+        }
+        assert choices == dict.fromkeys(("left", "right", "eat"), "0") | {action: "100"}

@@ -19,21 +19,24 @@ from rltrace.cli.options import (
 from rltrace.cli.progress import progress_bar
 from rltrace.cli.streams import emit, refuse_to_overwrite, tell
 from rltrace.model.coursework import folder_name
-from rltrace.model.errors import InputError, Problem
-from rltrace.output import markdown, marks_data
+from rltrace.model.errors import InputError, Place, Problem, Source
+from rltrace.output import gradescope, markdown, marks_data
 from rltrace.output.files import write_folder
 from rltrace.output.formats import SLIDE_FORMATS, choose_format
-from rltrace.reading.answer_sheets import Keys, UnreadSheet, sheet_files
 from rltrace.reading.loader import load
 from rltrace.reading.nodes import from_python
+from rltrace.reading.submissions import Submission, submissions_in
 from rltrace.reading.values import keyword
-from rltrace.slides.marks import class_slide, doubts, feedback_slide
+from rltrace.reading.worksheets import Keys
+from rltrace.slides.marks import class_slide, doubts, feedback_slide, unmarked_slide
+from rltrace.teaching.class_marks import ClassMarks, mark_class
 from rltrace.teaching.expectations import written
-from rltrace.teaching.marking import Marked, Marker
+from rltrace.teaching.marking import Marker
 from rltrace.teaching.precision import holds
 from rltrace.teaching.verdicts import CREDITED
 
 FORMATS = (*SLIDE_FORMATS, "json", "csv", "gradescope")
+_BYTE_ORDER_MARK = "\ufeff"
 
 
 def _marker(path: Path, settings: list[str] | None, credited: Collection[str], output: Path | None) -> Marker:
@@ -50,12 +53,50 @@ def _marker(path: Path, settings: list[str] | None, credited: Collection[str], o
     return marker
 
 
-def _write_feedback(folder: Path, every: Sequence[Marked]) -> None:
-    def name(marked: Marked) -> Path:
-        file, owner, *_ = marked.sheet
-        return Path(f"{folder_name(f'{owner.student} {Path(file).stem} {file}')}.md")
+def _handed_in(
+    answers: Sequence[str], keys: Keys, output: Path | None, feedback: Path | None
+) -> list[Submission]:
+    def is_ours(path: Path) -> bool:
+        """What an earlier marking wrote here is no submission either."""
+        is_marks = (
+            output and path.resolve() == output.resolve() and output.suffix not in (".yaml", ".yml", ".txt")
+        )
+        is_feedback = feedback and path.resolve().parent == feedback.resolve() and path.suffix == ".md"
+        return keys.is_own_file(path) or bool(is_marks or is_feedback)
 
-    write_folder(folder, ((name(marked), markdown.render([feedback_slide(marked)])) for marked in every))
+    submissions, extras = submissions_in(answers, is_ours)
+    refuse_to_overwrite(output, [*(each.path for each in submissions), *extras, *keys.paths.values()])
+    for path in extras:
+        tell(f"{path}: passed over, as it came with an answer sheet.")
+    return submissions
+
+
+def _write_feedback(folder: Path, marks: ClassMarks) -> None:
+    slides = [(each.sheet.file, each.sheet.owner, feedback_slide(each)) for each in marks.marked]
+    slides += [(each.file, each.owner, unmarked_slide(each)) for each in marks.unmarked]
+    write_folder(
+        folder,
+        (
+            (Path(f"{folder_name(f'{owner.student} {Path(file).stem} {file}')}.md"), markdown.render([slide]))
+            for file, owner, slide in slides
+        ),
+    )
+
+
+def _show(marks: ClassMarks, name: str, detail: str | None, output: Path | None) -> None:
+    if name == "gradescope":
+        emit(gradescope.render(marks), output)
+    elif name == "json":
+        emit(marks_data.render_json(marks), output)
+    elif name == "csv":
+        lines = marks_data.render_answers_csv(marks) if detail == "full" else marks_data.render_csv(marks)
+        # Excel reads a file as UTF-8 only after this mark.
+        emit([_BYTE_ORDER_MARK, *lines] if output else lines, output)
+    else:
+        slides = [] if detail == "summary" else list(map(feedback_slide, marks.marked))
+        if len(slides) != 1 or marks.unmarked:
+            slides.append(class_slide(marks))
+        show_slides(slides, name, "Marks", output)
 
 
 def command(
@@ -66,8 +107,8 @@ def command(
         ),
     ],
     answers: Annotated[
-        list[str], typer.Argument(metavar="ANSWERS...", help="Answer sheets, or folders of them.")
-    ],
+        list[str] | None, typer.Argument(metavar="ANSWERS...", help="Answer sheets, or folders of them.")
+    ] = None,
     credit: Annotated[
         str, typer.Option(metavar="VERDICTS", help="The verdicts that earn a mark.")
     ] = ",".join(CREDITED),
@@ -87,44 +128,24 @@ def command(
 
     Example: rltrace grade homework handed-in/ -o marks.csv
     """
-    name, keys, (files, others) = (
-        choose_format(format_name, output, FORMATS),
-        Keys(file),
-        sheet_files(answers),
-    )
+    name = choose_format(format_name, output, FORMATS)
     credited = [keyword(from_python(word, "--credit"), "verdict", CREDITED) for word in credit.split(",")]
-    if name == "gradescope" and len(files) > 1:
-        raise InputError("Gradescope's results are those of one sheet", None, "Give one answer sheet.")
-    refuse_to_overwrite(output, [*files, *keys.paths.values()])
+    keys = Keys(file)
+    submissions = _handed_in(answers or [], keys, output, feedback)
+    if not submissions and name != "gradescope":
+        place = Place(Source(", ".join(answers))) if answers else None
+        raise InputError(
+            "there is no answer sheet here", place, "Name the sheets, or a folder of them, after FILE."
+        )
     marker_of = cache(lambda variant: _marker(keys.paths[variant], settings, credited, output))
     if not keys.is_worksheet:
         marker_of("")  # a fault in the scenario is not any sheet's
-    every: list[Marked] = []
-    unreadable: dict[str, InputError] = {}
-    with progress_bar(len(files)) as update:
-        for done, path in enumerate(files):
-            update(done)
-            try:
-                sheet = UnreadSheet(path)
-                marker = marker_of(variant := keys.variant_of(sheet))
-                every.append(marker.mark(sheet.read(marker.scenario, variant)))
-            except InputError as error:
-                unreadable[str(path)] = error
-    faults = [*unreadable.values(), *(problem for marked in every for problem in marked.sheet.problems)]
-    for message in (
-        *(f"{path}: passed over, as it is not YAML." for path in others),
-        *doubts(every),
-        *faults,
-    ):
+    with progress_bar(len(submissions)) as progress:
+        marks = mark_class(keys, submissions, marker_of, progress)
+    faults = [*marks.faults, *(gradescope.faults(marks) if name == "gradescope" else ())]
+    for message in (*doubts(marks, len(keys.paths)), *faults):
         tell(message)
     if feedback:
-        _write_feedback(feedback, every)
-    if name == "csv" and detail == "full":
-        emit(marks_data.render_answers_csv(every), output)
-    elif name in marks_data.RENDERERS:
-        emit(marks_data.RENDERERS[name](every, unreadable), output)
-    elif every:
-        slides = [] if detail == "summary" else list(map(feedback_slide, every))
-        slides += [class_slide(every, list(unreadable))] * (len(files) > 1 or not slides)
-        show_slides(slides, name, "Marks", output)
+        _write_feedback(feedback, marks)
+    _show(marks, name, detail, output)
     raise typer.Exit(2 if faults else 0)

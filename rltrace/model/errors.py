@@ -107,12 +107,14 @@ class InputError(Exception):
 class Problems:
     """Gathers the faults of a file, so that they are reported together."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_fatal: bool = True) -> None:
         self.found: list[Problem] = []
+        self.is_fatal = is_fatal
 
     def add(self, error: InputError) -> None:
-        self.found += [problem for problem in error.problems if problem not in self.found]
-        if len(self.found) >= MOST_PROBLEMS:
+        if len(self.found) < MOST_PROBLEMS:
+            self.found += [problem for problem in error.problems if problem not in self.found]
+        if len(self.found) >= MOST_PROBLEMS and self.is_fatal:
             self.stop_if_any()
 
     @contextmanager

@@ -1,16 +1,17 @@
-"""Marks as JSON, as CSV and as Gradescope's results.json."""
+"""Marks as JSON and as CSV."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
-from rltrace.model.errors import InputError, Problem
-from rltrace.output import terminal
+from rltrace.model.coursework import Owner
+from rltrace.model.errors import Problem
 from rltrace.output.records import FORMAT, Record, dumps, json_value
 from rltrace.output.spreadsheet import csv_lines
-from rltrace.slides.marks import mark_blocks, question_name
+from rltrace.teaching.class_marks import ClassMarks
 from rltrace.teaching.marking import Mark, Marked, class_mistakes
 from rltrace.teaching.verdicts import ROUNDED, VERDICTS
 
-Unreadable = Mapping[str, InputError]  # by file
+_HEADING = ("file", "student", "variant")
 
 
 def _answer(mark: Mark) -> Record:
@@ -25,24 +26,26 @@ def _answer(mark: Mark) -> Record:
     }
 
 
-def _heading(marked: Marked) -> Record:
-    file, owner, *_ = marked.sheet
+def _heading(file: str, owner: Owner) -> Record:
     return {"file": file, "student": owner.student or None, "variant": owner.variant or None}
 
 
 def _score(marked: Marked) -> Record:
-    return _heading(marked) | {"score": marked.score, "max_score": len(marked.marks)}
+    return _heading(marked.sheet.file, marked.sheet.owner) | {
+        "score": marked.score,
+        "max_score": len(marked.marks),
+    }
 
 
-def render_json(every: Sequence[Marked], unreadable: Unreadable) -> Iterator[str]:
+def render_json(marks: ClassMarks) -> Iterator[str]:
     sheets = [
         _score(marked)
         | {"answers": [*map(_answer, marked.marks)], "unasked": [*map(_answer, marked.unasked)]}
-        | {"errors": [*map(str, marked.sheet.problems)]}
-        for marked in every
+        | {"errors": [*map(str, marked.sheet.faults)]}
+        for marked in marks.marked
     ]
-    mistakes = dict(class_mistakes(every).most_common())
-    errors = [{"file": file, "error": str(error)} for file, error in unreadable.items()]
+    mistakes = dict(class_mistakes(marks.marked).most_common())
+    errors = [_heading(file, owner) | {"error": str(error)} for file, owner, error in marks.unmarked]
     yield dumps({"format": FORMAT, "sheets": sheets, "mistakes": mistakes, "unreadable": errors}) + "\n"
 
 
@@ -50,62 +53,37 @@ def _in_brief(problems: Sequence[Problem]) -> str:
     return "; ".join(str(problem).partition("\n")[0] for problem in problems)
 
 
-def render_csv(every: Sequence[Marked], unreadable: Unreadable) -> Iterator[str]:
-    """One row a sheet. One that cannot be read has no score, which is not a score of 0."""
-    header = ("file", "student", "variant", "score", "max_score", *VERDICTS, "mistakes", "error")
-    rows = [
+def _csv(header: Sequence[str], rows: Iterable[Record], marks: ClassMarks) -> Iterator[str]:
+    """What cannot be marked has a row with no score, which is not a score of 0."""
+    unmarked = (
+        _heading(file, owner) | {"error": _in_brief(error.problems)} for file, owner, error in marks.unmarked
+    )
+    return csv_lines(header, ([row.get(column) for column in header] for row in chain(rows, unmarked)))
+
+
+def render_csv(marks: ClassMarks) -> Iterator[str]:
+    """One row a sheet."""
+    rows = (
         _score(marked)
         | marked.verdicts
-        | {"mistakes": " ".join(marked.mistakes), "error": _in_brief(marked.sheet.problems)}
-        for marked in every
-    ]
-    rows += [{"file": file, "error": _in_brief(error.problems)} for file, error in unreadable.items()]
-    return csv_lines(header, ([row.get(column) for column in header] for row in rows))
-
-
-def render_answers_csv(every: Sequence[Marked]) -> Iterator[str]:
-    header = (
-        "file",
-        "student",
-        "variant",
-        "at",
-        "quantity",
-        "given",
-        "right",
-        "verdict",
-        "score",
-        "mistakes",
+        | {"mistakes": " ".join(marked.mistakes), "error": _in_brief(marked.sheet.faults)}
+        for marked in marks.marked
     )
+    return _csv((*_HEADING, "score", "max_score", *VERDICTS, "mistakes", "error"), rows, marks)
+
+
+def render_answers_csv(marks: ClassMarks) -> Iterator[str]:
+    """One row an answer."""
     rows = (
-        _heading(marked) | _answer(mark) | {"score": mark.points} for marked in every for mark in marked.marks
-    )
-    return csv_lines(
-        header,
-        ([" ".join(v) if isinstance(v := row[column], list) else v for column in header] for row in rows),
-    )
-
-
-def render_gradescope(every: Sequence[Marked], unreadable: Unreadable) -> Iterator[str]:
-    """Of one sheet."""
-    tests = [
-        {
-            "name": question_name(mark),
-            "score": mark.points,
-            "max_score": 1,
-            "status": "passed" if mark.points else "failed",
-            "output": terminal.as_text(terminal.block_lines(mark_blocks(mark, marked), 100)),
+        _heading(marked.sheet.file, marked.sheet.owner)
+        | {
+            name: " ".join(value) if isinstance(value, list) else value
+            for name, value in _answer(mark).items()
         }
-        for marked in every
+        | {"score": mark.points, "error": _in_brief(marked.sheet.faults)}
+        for marked in marks.marked
         for mark in marked.marks
-    ]
-    as_text = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
-    output = "\n".join(
-        map(str, (*unreadable.values(), *(p for marked in every for p in marked.sheet.problems)))
     )
-    yield (
-        dumps({"score": sum(marked.score for marked in every), "output": output, **as_text, "tests": tests})
-        + "\n"
+    return _csv(
+        (*_HEADING, "at", "quantity", "given", "right", "verdict", "score", "mistakes", "error"), rows, marks
     )
-
-
-RENDERERS = {"json": render_json, "csv": render_csv, "gradescope": render_gradescope}

@@ -1,22 +1,26 @@
-"""Exercises as a Moodle XML bank of numerical questions."""
+"""Exercises as a Moodle XML bank: numerical questions, and multiple choice for actions."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from rltrace.model.errors import printable
-from rltrace.model.numbers import Notation, Number, rounded, size, to_significant
+from rltrace.model.numbers import Notation, Number, as_fraction, rounded, size, to_significant
 from rltrace.model.quantities import Claim
 from rltrace.output.html import unstyled
 from rltrace.slides.blocks import Block, Slide, said
 from rltrace.slides.errata import stated
 from rltrace.slides.feedback import diagnosis
 from rltrace.slides.typeset import Typesetter
-from rltrace.slides.worksheet import precision, problem_blocks
+from rltrace.slides.worksheet import problem_blocks
 from rltrace.teaching.exercises import Exercise
 from rltrace.teaching.mistakes import Rival, fitting
 from rltrace.teaching.precision import is_right
 from rltrace.teaching.verdicts import WRONG, Verdict
+
+_LONGEST_TITLE = 200  # Moodle gives up an import at a name of over 255 characters.
+_TEXT_WITH_SIGNS = re.compile(r"(?<=>)(?![-0-9.]*<)(?=[^<]*[^\w\s<])[^<]+")
 
 
 def _with_text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
@@ -26,11 +30,16 @@ def _with_text(parent: Element, tag: str, text: str, **attributes: str) -> Eleme
 
 
 def _html(blocks: Sequence[Block]) -> str:
-    return unstyled([Slide("", blocks)])
+    """Moodle turns unmarked text such as (n) into emoticons, and five underscores into an answer box."""
+    html = unstyled([Slide("", blocks)]).replace("__", "_\u2060_")
+    return _TEXT_WITH_SIGNS.sub(r'<span class="nolink">\g<0></span>', html)
 
 
 def _roundings(value: Number, digits: int) -> list[Number]:
-    return [rounded(value, digits), to_significant(value, 3)]
+    """A half may go either way."""
+    nearest = [rounded(value, digits), *(to_significant(value, count) for count in (3, 4, 5))]
+    mirrored = [2 * as_fraction(value) - each for each in nearest]
+    return list(dict.fromkeys([*nearest, *(each for each in mirrored if is_right(each, value, digits))]))
 
 
 def _tolerance(value: Number, others: Iterable[float], digits: int) -> float:
@@ -60,7 +69,7 @@ def _add_answers(
             wrong.setdefault(rival.value, []).append(rival)
     every = list(map(float, (right, *wrong)))
     _answer(question, right, True, reach := _tolerance(right, every, digits), said("Right."))
-    for rounding in dict.fromkeys((*_roundings(right, digits), *(to_significant(right, n) for n in (4, 5)))):
+    for rounding in _roundings(right, digits):
         if size(rounding - right) > reach:
             _answer(question, rounding, True, 0, said("Right."))
     for value, causes in wrong.items():
@@ -70,21 +79,42 @@ def _add_answers(
     _answer(question, None, False, 0, said("No known mistake gives this number."))
 
 
+def _add_choices(question: Element, actions: Sequence[str], right: Sequence[str]) -> None:
+    for tag, text in {"single": "true", "shuffleanswers": "false", "answernumbering": "none"}.items():
+        SubElement(question, tag).text = text
+    for action in actions:
+        fraction = str(100 * (action in right))
+        answer = _with_text(question, "answer", _html(said(action)), fraction=fraction, format="html")
+        _with_text(
+            answer, "feedback", _html(said("Right." if action in right else "Not right.")), format="html"
+        )
+
+
 def questions(exercise: Exercise, title: str, variant: str) -> Iterator[str]:
     """Each stands alone. The n-th questions of all variants share a category, from which a quiz can draw."""
     scenario = exercise.scenario
     typesetter, problem = Typesetter(scenario, Notation(scenario.digits)), _html(problem_blocks(scenario))
+    # Moodle reads 13/2 as 13.
+    how = (
+        f"Give a decimal number, not a fraction. You may round it to {scenario.digits} decimals "
+        "or to three significant digits."
+    )
     for position, ((moment, quantity), (right, rivals)) in enumerate(exercise.answers.items(), 1):
-        if right is None or isinstance(right, tuple):
-            continue
-        category, question = Element("question", type="category"), Element("question", type="numerical")
-        _with_text(category, "category", f"$course$/top/{title.replace('/', '//')}/Question {position}")
+        assert right is not None, "an update has a value"
+        kind = "multichoice" if isinstance(right, tuple) else "numerical"
+        category, question = Element("question", type="category"), Element("question", type=kind)
+        folder = title[:_LONGEST_TITLE].replace("/", "//")
+        _with_text(category, "category", f"$course$/top/{folder}/Question {position}")
         _with_text(question, "name", f"Question {position}, variant {variant}")
-        asked = said(f"What is {quantity} just after {moment}?", style="strong") + said(precision(scenario))
+        asked = said(f"What is {quantity} just after {moment}?", style="strong")
+        asked += said("It is the action of the improved policy." if isinstance(right, tuple) else how)
         _with_text(question, "questiontext", problem + _html(asked), format="html")
         answer = said(f"By the rule, {stated(quantity, right, typesetter.notation)}.")
         _with_text(question, "generalfeedback", _html(answer), format="html")
-        _add_answers(question, Claim(moment, quantity, right), right, rivals, typesetter)
+        if isinstance(right, tuple):
+            _add_choices(question, scenario.world.legal[quantity.state], right)
+        else:
+            _add_answers(question, Claim(moment, quantity, right), right, rivals, typesetter)
         yield "".join(tostring(element, "unicode") + "\n" for element in (category, question))
 
 

@@ -4,7 +4,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from rltrace.model.coursework import ANSWERS_FILE, KEY_FILE, SHEET, SOLUTION, STUDENT_FOLDER, Owner
+from rltrace.model.coursework import (
+    ANSWERS_FILE,
+    KEY_FILE,
+    OWNER_FILE,
+    SEED_FILE,
+    SHEET,
+    SOLUTION,
+    STUDENT_FOLDER,
+    Owner,
+)
 from rltrace.model.numbers import Notation, in_full
 from rltrace.model.scenario import Scenario
 from rltrace.output.formats import render_run, render_slides
@@ -56,6 +65,16 @@ def _blank_answers(exercise: Exercise, owner: Owner) -> str:
     return f'{advice}variant: "{owner.variant}"\n{answers}'
 
 
+def _about(owner: Owner) -> str:
+    known = {"name": owner.student, "email": owner.email, "ids": dict(owner.ids)}
+    return as_yaml({key: value for key, value in known.items() if value})
+
+
+def seed_file(seed: int) -> tuple[Path, Iterable[str]]:
+    advice = "# Keep this secret: with it and the scenario, anybody can make the keys."
+    return Path(SEED_FILE), [f"{advice}\nseed: {seed}\n"]
+
+
 def paths_of(owner: Owner, name: str) -> list[Path]:
     own, given = Path(owner.variant), Path(owner.variant, STUDENT_FOLDER)
     return [
@@ -63,6 +82,7 @@ def paths_of(owner: Owner, name: str) -> list[Path]:
         own / f"{SOLUTION}{ENDINGS[name]}",
         given / f"{SHEET}{ENDINGS[name]}",
         given / ANSWERS_FILE,
+        *([own / OWNER_FILE] if owner.student else []),
     ]
 
 
@@ -76,5 +96,6 @@ def variant_files(exercise: Exercise, owner: Owner, name: str) -> Iterator[tuple
         render_run(scenario, view, name),
         render_slides(sheet_slides(scenario, exercise.answers), name, scenario.heading),
         [_blank_answers(exercise, owner)],
+        *([[_about(owner)]] if owner.student else []),
     )
     return zip(paths_of(owner, name), texts, strict=True)

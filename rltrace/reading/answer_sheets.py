@@ -1,128 +1,132 @@
-"""Answer sheets, and the scenario that each is marked against."""
+"""An answer sheet: as YAML where it is that, and else line by line."""
 
-import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
-from rltrace.model.coursework import (
-    ANSWERS_FILE,
-    BANK,
-    KEY_FILE,
-    SHEET,
-    SOLUTION,
-    STUDENT_FOLDER,
-    AnswerSheet,
-    Owner,
-    folder_name,
-)
-from rltrace.model.errors import InputError, Place, Source, listed, quoted
+from rltrace.model.errors import MOST_PROBLEMS, InputError, Place, Problem, Source
+from rltrace.model.quantities import Claim, Moment, Quantity
 from rltrace.model.scenario import Scenario
 from rltrace.reading.claims import ClaimReader
 from rltrace.reading.document import parse
-from rltrace.reading.files import YAML_ENDINGS, files_in, find_scenario
 from rltrace.reading.keys import key_name
-from rltrace.reading.nodes import Node, Scalar, entries, scalar
-from rltrace.reading.text import as_typed_for_yaml, read_text
+from rltrace.reading.nodes import Entries, Node, Scalar, entries, is_empty
+from rltrace.reading.sheet_lines import SheetLines, holds_two_answers
+from rltrace.reading.text import as_pasted, as_typed_for_yaml, read_text
 from rltrace.reading.values import prose, tidy
 
 _ABOUT_THE_SHEET = {"variant": "variant", "student": "student", "name": "student"}
 _WRAPPERS = ("expect", "answers")
 _NO_SPACE_AFTER_COLON = re.compile(r"^( *\w[^:\n]*):(?=[^\s:][^:\n]*$)", re.MULTILINE)
-_SHEET_ENDINGS = (*YAML_ENDINGS, *(f"{ending}.txt" for ending in YAML_ENDINGS))  # as Notepad saves them
+_KEY_OF_A_SCENARIO = re.compile(r"^(world|algorithm):", re.MULTILINE | re.IGNORECASE)
+Pairs = list[tuple[Scalar, Node]]
 
 
-def sheet_files(given: Sequence[str]) -> tuple[list[Path], list[Path]]:
-    """The sheets; and the other files of the folders given, unless they are a worksheet's own."""
-    sheets: list[Path] = []
-    others: list[Path] = []
-    for path in map(Path, given):
-        if not os.path.isdir(path):
-            sheets.append(path)
-            continue
-        files = [file for file in files_in(path) if file.name != KEY_FILE]
-        if not (found := [file for file in files if file.name.lower().endswith(_SHEET_ENDINGS)]):
-            raise InputError("there is no .yaml file in this folder", Place(Source(str(path))))
-        sheets += found
-        others += sorted(file for file in {*files} - {*found} if file.stem not in (SHEET, SOLUTION, BANK))
-    return list(dict.fromkeys(sheets)), others
+class Answers(NamedTuple):
+    claims: Sequence[Claim]
+    problems: Sequence[Problem]
+
+
+def _runs_on(node: Node) -> bool:
+    if isinstance(node, Entries):
+        return any(_runs_on(value) for _, value in node.entries)
+    typed = node.place.source.text[node.place.start : node.place.end]
+    return "=" in typed and holds_two_answers(typed)
 
 
 class UnreadSheet:
     """As far as a sheet can be read before its scenario is known."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, name: str, text: str) -> None:
+        self.name, self.text = name, text
+        self.top = self._as_yaml()
+        keys = {key_name(key.text) for key, _ in self.top or ()}
+        if len(set(_KEY_OF_A_SCENARIO.findall(text))) > 1 or {"world", "algorithm"} <= keys:
+            mend = "The scenario comes first: rltrace grade FILE ANSWERS..."
+            raise InputError("this is a scenario, not an answer sheet", Place(Source(name)), mend)
+        has_only_own_keys = self.top is not None and not any(map(_runs_on, (v for _, v in self.top)))
         self.about: dict[str, Scalar] = {}
-        self.moments: list[tuple[Scalar, Node]] = []
-        source = as_typed_for_yaml(str(path), read_text(path))
-        document = parse(source._replace(text=_NO_SPACE_AFTER_COLON.sub(r"\1: ", source.text)))
-        for key, node in entries(document, "step 1: …"):
-            name = key_name(key.text)
-            if name in ("world", "algorithm"):
-                mend = "The scenario comes first: rltrace grade FILE ANSWERS..."
-                raise InputError("this is a scenario, not an answer sheet", key.place, mend)
-            if name in _WRAPPERS:
-                self.moments += entries(node, "step 1: …")
-            elif name not in _ABOUT_THE_SHEET:
-                self.moments.append((key, node))
-            elif self.about.setdefault(_ABOUT_THE_SHEET[name], scalar(node, "text")) is not node:
-                raise InputError(f"the {_ABOUT_THE_SHEET[name]} is given twice", key.place, "Remove one.")
+        self._note(self.top or ())
+        if not has_only_own_keys:
+            self.top = None
+        if self.top is None or any(
+            isinstance(node, Scalar) and not self._is_about(k) for k, node in self.top
+        ):
+            self._note(self._lines.about)
+
+    @classmethod
+    def at(cls, path: Path) -> "UnreadSheet":
+        return cls(str(path), read_text(path, errors="replace"))
+
+    def _as_yaml(self) -> Pairs | None:
+        try:
+            source = as_typed_for_yaml(self.name, self.text)
+            document = parse(source._replace(text=_NO_SPACE_AFTER_COLON.sub(r"\1: ", source.text)))
+            return entries(document, "step 1: …")
+        except InputError:
+            return None
+
+    @cached_property
+    def _lines(self) -> SheetLines:
+        return SheetLines(Source(self.name, as_pasted(self.text).replace("\t", "  ")))
+
+    def _is_about(self, key: Scalar) -> bool:
+        return key_name(key.text) in _ABOUT_THE_SHEET
+
+    def _note(self, pairs: Iterable[tuple[Scalar, Node]]) -> None:
+        for key, node in pairs:
+            if self._is_about(key) and isinstance(node, Scalar) and not is_empty(node):
+                name = _ABOUT_THE_SHEET[key_name(key.text)]
+                if tidy(self.about.setdefault(name, node).text) != tidy(node.text) and name == "variant":
+                    raise InputError("the variant is given twice", key.place, "Remove one.")
 
     def says(self, key: str) -> str:
         return tidy(prose(self.about[key])) if key in self.about else ""
 
-    def read(self, scenario: Scenario, variant: str) -> AnswerSheet:
-        reader = ClaimReader(scenario, "answers")
-        claims = reader.by_moment(self.moments)
-        return AnswerSheet(
-            str(self.path), Owner(variant, self.says("student")), claims, reader.problems.found
+    def _yaml_moments(self) -> Iterator[tuple[Scalar, Node]]:
+        for key, node in self.top or ():
+            if key_name(key.text) in _WRAPPERS and isinstance(node, Entries):
+                yield from node.entries
+            elif not self._is_about(key):
+                yield key, node
+
+    def read(self, scenario: Scenario, questions: Iterable[tuple[Moment, Quantity]]) -> Answers:
+        """Of the two readings, the one that finds more answers counts."""
+        as_yaml = _answers(scenario, list(self._yaml_moments()), ())
+        if self.top is not None and not as_yaml.problems:
+            return as_yaml
+        by_line = _answers(scenario, _named(self._lines, questions), self._lines.problems)
+        is_yaml_better = len(as_yaml.claims) > len(by_line.claims)
+        claims, problems = as_yaml if is_yaml_better else by_line
+        if claims or (self._lines.moments and not problems):
+            return Answers(claims, problems)
+        mend = "Write lines such as 'Q(s,a): 0.5', each under a moment such as 'step 1:'."
+        error = InputError("there is no answer in this file that can be read", Place(Source(self.name)), mend)
+        error.problems = list(problems or as_yaml.problems or error.problems)
+        raise error
+
+
+def _named(lines: SheetLines, questions: Iterable[tuple[Moment, Quantity]]) -> Pairs:
+    """A number with no name answers its moment's question, if that has only one."""
+    asked: dict[str, list[str]] = {}
+    for moment, quantity in questions:
+        asked.setdefault(str(moment), []).append(str(quantity))
+
+    def named(key: Scalar, moment: str) -> Scalar:
+        return (
+            key._replace(text=asked[moment][0]) if not key.text and len(asked.get(moment, ())) == 1 else key
         )
 
+    return [
+        (moment, node._replace(entries=[(named(key, moment.text), value) for key, value in node.entries]))
+        for moment, node in lines.moments.values()
+    ]
 
-def _plain(variant: str) -> str:
-    """A spreadsheet or another YAML program may have turned 007 into 7."""
-    return variant.casefold().lstrip("0")
 
-
-class Keys:
-    """The FILE of `grade`: one scenario, one variant of a worksheet, or a whole worksheet."""
-
-    def __init__(self, given: str) -> None:
-        if os.path.isdir(given):
-            paths = [*Path(given).glob(KEY_FILE)] or sorted(Path(given).glob(f"*/{KEY_FILE}"))
-        else:
-            paths = [find_scenario(given)]
-        if not paths:
-            mend = "Name a scenario, or a folder that 'rltrace worksheet' made."
-            raise InputError(f"there is no {KEY_FILE} in this folder", Place(Source(given)), mend)
-        is_variant = paths[0].name == KEY_FILE and (paths[0].parent / STUDENT_FOLDER / ANSWERS_FILE).exists()
-        self.is_worksheet = is_variant or os.path.isdir(given)
-        self.paths = {path.absolute().parent.name if self.is_worksheet else "": path for path in paths}
-        self._by_plain_name = {_plain(variant): variant for variant in self.paths}
-
-    def _hints(self, sheet: UnreadSheet) -> Iterator[str]:
-        """What else may tell a sheet's variant, where it does not say."""
-        if student := sheet.says("student"):
-            yield folder_name(student)
-        yield from (sheet.path.stem, folder_name(tidy(sheet.path.stem)))
-        yield from (folder.name for folder in sheet.path.absolute().parents[:2])
-
-    def variant_of(self, sheet: UnreadSheet) -> str:
-        if not self.is_worksheet:
-            return ""
-        known = self._by_plain_name
-        if not (said := sheet.says("variant")):
-            hinted = next((known[name] for name in map(_plain, self._hints(sheet)) if name in known), None)
-            if hinted is None and len(self.paths) > 1:
-                mend = f"Put back the line from the blank sheet, such as 'variant: {next(iter(self.paths))}'."
-                raise InputError("the sheet does not say its variant", Place(Source(str(sheet.path))), mend)
-            return hinted or next(iter(self.paths))
-        place, own = sheet.about["variant"].place, folder_name(sheet.says("student"))
-        if _plain(said) not in known:
-            raise InputError(
-                f"there is no variant {quoted(said)} here", place, f"There are {listed(self.paths, 4)}."
-            )
-        if own in self.paths and own != known[_plain(said)]:
-            raise InputError(f"this student's variant is {own}, not {quoted(said)}", place)
-        return known[_plain(said)]
+def _answers(scenario: Scenario, moments: Pairs, problems: Sequence[Problem]) -> Answers:
+    reader = ClaimReader(scenario, "answers")
+    claims = reader.by_moment(moments)
+    every = sorted([*problems, *reader.problems.found], key=lambda p: p.place.start if p.place else 0)
+    return Answers(claims, every[:MOST_PROBLEMS])

@@ -16,6 +16,7 @@ from rltrace.reading.rows import Row
 from rltrace.reading.values import DECIMAL, as_keyword, final_answer, lone_number, number, prose, tidy
 
 SKIP = "-"
+_LEFT_BLANK = "?-—._ "
 _PLAIN_DECIMAL = re.compile(rf"[-+]?{DECIMAL}")
 Filled = Iterator[tuple[Quantity, Node]]
 
@@ -26,14 +27,15 @@ class ClaimReader(QuantityReader):
     def __init__(self, scenario: Scenario, purpose: str) -> None:
         super().__init__(scenario)
         self.purpose = purpose
-        self.problems = Problems()
+        # A student keeps the answers that can be read, however many cannot.
+        self.problems = Problems(is_fatal=purpose != "answers")
 
     def by_moment(self, moments: Sequence[tuple[Scalar, Node]]) -> list[Claim]:
         claims: list[Claim] = []
         for moment, _, node in distinct_moments(moments, self.problems):
             with self.problems.gathered():
                 claims += self.at(moment, entries(node, "Q(s,a): 0.5"))
-        if self.purpose != "answers" or not claims:  # a student keeps the answers that can be read
+        if self.problems.is_fatal:
             self.problems.stop_if_any()
         return claims
 
@@ -151,11 +153,7 @@ class ClaimReader(QuantityReader):
                 claim._replace(why=prose(fields["why"]) if "why" in fields else ""),
                 fields["printed"],
             )
-        if (
-            self.purpose == "answers"
-            and isinstance(node, Scalar)
-            and tidy(node.text).strip("?") in ("", SKIP)
-        ):
+        if self.purpose == "answers" and isinstance(node, Scalar) and not tidy(node.text).strip(_LEFT_BLANK):
             return None
         if claim.quantity.name in ACTION_QUANTITIES:
             row, state = Row(node), claim.quantity.state

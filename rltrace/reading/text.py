@@ -1,14 +1,24 @@
 """From a file's bytes to text that YAML reads as its author meant it."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from itertools import pairwise
 from pathlib import Path
-
-from yaml.reader import Reader, ReaderError
+from typing import Literal
 
 from rltrace.model import limits
 from rltrace.model.errors import InputError, Place, Source
 
+_NOT_TEXT = {
+    b"%PDF": "a PDF",
+    b"{\\rtf": "RTF (rich text)",
+    b"PK\x03\x04": "a spreadsheet, a word processor's document or another zip file",
+    b"\xd0\xcf\x11\xe0": "a spreadsheet or a word processor's document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
+_SAVE_AS_TEXT = "Save the file as plain text, in UTF-8."
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 _ODD_SPACES = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\u200e\u200f]")
 _LINE_ENDS = re.compile("\r\n?|[\x85\u2028\u2029]")
@@ -24,24 +34,28 @@ _FLOW_LINE = re.compile(rf"{_LINE_START}(?:[^:\n]+: +)?[\[{{].*", re.MULTILINE)
 _QUOTED_IN_FLOW = re.compile(rf"([\[{{,:] *)(?:{_CURLY})(?= *[,:\]}}])")
 
 
-def read_text(path: Path) -> str:
-    """UTF-8, or UTF-16 with its byte-order mark. Lines end in \\n."""
+def read_text(path: Path, errors: Literal["strict", "replace"] = "strict") -> str:
+    """UTF-8, or UTF-16 with its byte-order mark. Lines end in \\n. `replace` puts � for what is no text."""
     whole = Place(Source(str(path)))
     try:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", whole) from None
+    if kind := next((kind for start, kind in _NOT_TEXT.items() if data.startswith(start)), None):
+        raise InputError(f"this is {kind}, not plain text", whole, _SAVE_AS_TEXT)
     if len(data) > limits.FILE_BYTES:
         raise InputError(f"the file is larger than the limit of {limits.FILE_BYTES // 10**6} MB", whole)
     try:
-        text: str = Reader(data).buffer[:-1]
-    except ReaderError as error:
-        line = data.count(b"\n", 0, error.position) + 1
-        fault = "holds a control character" if error.encoding == "unicode" else "is not UTF-8"
-        place = Place(Source(f"{path}:{line}"))
-        raise InputError(f"the text {fault}", place, "Save the file as plain text, in UTF-8.") from None
-    return _LINE_ENDS.sub("\n", text).removeprefix("\ufeff")
+        text = data.decode("utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8", errors)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError("the text is not UTF-8", Place(Source(f"{path}:{line}")), _SAVE_AS_TEXT) from None
+    text = _LINE_ENDS.sub("\n", text).removeprefix("\ufeff")
+    if errors == "strict" and (control := _CONTROL.search(text)):
+        line = text.count("\n", 0, control.start()) + 1
+        raise InputError("the text holds a control character", Place(Source(f"{path}:{line}")), _SAVE_AS_TEXT)
+    return _CONTROL.sub("�", text)
 
 
 def with_plain_spaces(text: str) -> str:

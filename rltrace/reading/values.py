@@ -29,6 +29,11 @@ DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
 _NUMBER = re.compile(rf"([-+]?) ?({DECIMAL})(?:[eE]([-+]?[0-9]+))?(?: ?/ ?({DECIMAL}))?")
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+_REMARK_IN_PARENTHESES = re.compile(r"(?<=[0-9]) \((?!or |max|min)[^\W\d]{2,}[^()]*\)\.?$")
+# Words that scale a number are part of it, so it is not read without them.
+_NUMBER_AND_WORDS = re.compile(
+    r"([-+]?[0-9.,/]*[0-9])[.,;]? (?:- )?(?!max|min|per|over|times|third|half|quarter)(?:I |[^\W\d]{2,})"
+)
 
 
 class OutOfBounds(ValueError):
@@ -97,8 +102,16 @@ def lone_number(text: str, place: Place | None = None) -> Fraction | None:
 
 
 def final_answer(text: str) -> str:
-    """Without the working that leads up to it, and without a full stop."""
-    return re.sub(r"(?<=[0-9])\.$", "", re.split("[=≈~]", tidy(text))[-1].strip())
+    """Without the working that leads up to it, and without a remark or a full stop after it."""
+    *working, answer = (
+        part.strip() for part in re.split("[=≈~]", _REMARK_IN_PARENTHESES.sub("", tidy(text)))
+    )
+    # In '3.8 because γ = 0.9', the last number is not the answer.
+    if any(_NUMBER_AND_WORDS.match(part) for part in working):
+        return tidy(text)
+    if (remark := _NUMBER_AND_WORDS.match(answer)) and not re.search("[0-9]", answer[remark.end(1) :]):
+        return remark[1]
+    return re.sub(r"(?<=[0-9]) ?[.?!]+$", "", answer)
 
 
 def number(node: Node, what: str) -> Fraction:

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from rltrace.model.errors import listed
+from rltrace.model.coursework import Unmarked
+from rltrace.model.errors import Problem, listed
 from rltrace.model.numbers import Notation
 from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, said
 from rltrace.slides.errata import stated
 from rltrace.slides.feedback import diagnosis
 from rltrace.slides.typeset import Typesetter
+from rltrace.teaching.class_marks import ClassMarks
 from rltrace.teaching.marking import Mark, Marked, class_mistakes
 from rltrace.teaching.mistakes import CATALOGUE
 from rltrace.teaching.verdicts import BLANK, CARRIED, RIGHT, ROUNDED, VERDICTS, WRONG
@@ -64,10 +66,23 @@ def label_of(marked: Marked) -> str:
     return marked.sheet.owner.student or marked.sheet.file
 
 
+def _as_sentence(problem: Problem) -> str:
+    return f"{problem.cause[:1].upper()}{problem.cause[1:]}. {problem.mend}".strip()
+
+
+def unmarked_slide(unmarked: Unmarked) -> Slide:
+    """A fault in the key is not for the student to read."""
+    file, owner, error = unmarked
+    own = [problem for problem in error.problems if str(problem.place).startswith(file)]
+    blocks = said(file, style="muted") + said(*map(_as_sentence, own), style="slip")
+    return Slide(f"{owner.student or file}: not marked", blocks)
+
+
 def feedback_slide(marked: Marked) -> Slide:
-    file, (variant, student), _, problems = marked.sheet
+    file, (variant, student, *_), _, problems, conflicts = marked.sheet
     origin = ", ".join(filter(None, (student and file, variant and f"variant {variant}")))
-    blocks = [*said(origin, style="muted"), *_lines(marked.marks, marked)]
+    blocks = said(origin, style="muted") + said(*map(_as_sentence, conflicts), style="slip")
+    blocks += _lines(marked.marks, marked)
     blocks += said(
         *(f"Line {p.place.line if p.place else '?'} cannot be read: {p.cause}. {p.mend}" for p in problems),
         style="slip",
@@ -79,28 +94,38 @@ def feedback_slide(marked: Marked) -> Slide:
     return Slide(f"{label_of(marked)}: {marked.score} of {len(marked.marks)}", blocks)
 
 
-def doubts(every: Sequence[Marked]) -> list[str]:
-    """What the lecturer should look into."""
-    names = Counter(marked.sheet.owner.student.casefold() for marked in every)
+def doubts(marks: ClassMarks, variant_count: int) -> list[str]:
+    """What the lecturer should look into, though it may be in order."""
+    every = marks.marked
+    people = Counter((marked.sheet.owner.student.casefold(), marked.sheet.owner.email) for marked in every)
+    variants = Counter(marked.sheet.owner.variant for marked in every)
     found = []
     for marked in every:
-        file, (variant, student), *_ = marked.sheet
+        file, (variant, student, email, _), *_ = marked.sheet
+        if marked.sheet.conflicts:
+            continue
         if variant and marked.unasked and any(mark.claim is None for mark in marked.marks):
             found.append(f"{file}: it answers other questions than those of {variant}. Is that its variant?")
-        if student and names[student.casefold()] > 1:
+        if student and people[student.casefold(), email] > 1:
             found.append(f"{file}: there is more than one sheet of {student}.")
+        elif variant and variants[variant] > 1 and len(every) <= variant_count:
+            found.append(f"{file}: variant {variant} is on {variants[variant]} sheets. Is that meant?")
     return found
 
 
-def class_slide(every: Sequence[Marked], unreadable: Sequence[str]) -> Slide:
+def class_slide(marks: ClassMarks) -> Slide:
     def row(marked: Marked) -> list[Box]:
         numbers = (f"{marked.score}/{len(marked.marks)}", *map(str, marked.verdicts.values()))
         return [Box(label_of(marked)), *map(Box, numbers)]
 
-    blocks = []
+    every, rows = marks.marked, list(map(row, marks.marked))
+    rows += [
+        [Box(owner.student or file), *[Box("-", "muted")] * (1 + len(VERDICTS))]
+        for file, owner, _ in marks.unmarked
+    ]
+    blocks = [Block(Tables([Table(["sheet", "score", *VERDICTS], rows)]))]
     if every:
         share = sum(marked.score / len(marked.marks) for marked in every) / len(every)
-        blocks += [Block(Tables([Table(["sheet", "score", *VERDICTS], list(map(row, every)))]))]
         blocks += said(f"{len(every):,} marked, with a mean of {share:.0%}.")
     answers = class_mistakes(every)
     sheets = Counter(mistake for marked in every for mistake in marked.mistakes)
@@ -112,7 +137,9 @@ def class_slide(every: Sequence[Marked], unreadable: Sequence[str]) -> Slide:
             *said("The commonest mistakes", style="strong"),
             *(b._replace(joins=True) for b in said(*common)),
         ]
-    blocks += said(
-        f"Not marked, as they cannot be read: {listed(unreadable, 50)}." * bool(unreadable), style="slip"
-    )
+    for title, files in (
+        ("Not marked, as they cannot be read", [each.file for each in marks.unmarked]),
+        ("Check whose work these are", [each.sheet.file for each in every if each.sheet.conflicts]),
+    ):
+        blocks += said(f"{title}: {listed(files, 50)}.", style="slip") if files else []
     return Slide("The class", blocks)

@@ -46,11 +46,11 @@ class Drift:
     def of_working(self, quantity: Quantity, term: Term, numbers: Mapping[Quantity, Number]) -> float:
         """`numbers` are the student's own at this moment, which the term may use."""
         cells = self.cells
-        if numbers:
+        if numbers.keys() - {quantity}:
             read = {part.cell for part in term.walk() if part.cell}
-            cells = {
-                c: slack_of_what_is_written(numbers[c]) if c in numbers else cells.get(c, 0.0) for c in read
-            }
+            cells = {cell: self.cells.get(cell, 0.0) for cell in read}
+            for cell in read & numbers.keys() - {quantity}:
+                cells[cell] = max(cells[cell], slack_of_what_is_written(numbers[cell]))
         # A mean may have been worked out from the one before, which its term does not read.
         return slack_of(term, cells) + (self.cells.get(quantity, 0.0) if term.kind == "/" else 0.0)
 

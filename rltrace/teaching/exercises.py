@@ -89,10 +89,10 @@ def identity(scenario: Scenario) -> Hashable:
 
 
 class Setter:
-    """An exercise depends only on the scenario, its seed and its owner, unless it is already taken."""
+    """An exercise depends only on the scenario, the seed and its owner, unless it is already taken."""
 
-    def __init__(self, scenario: Scenario, draws_values: bool) -> None:
-        self.seed, self.draws_values = scenario.seed, draws_values
+    def __init__(self, scenario: Scenario, draws_values: bool, seed: int) -> None:
+        self.seed, self.draws_values = seed, draws_values
         self.base = replace(scenario, notes=(), expect=(), errata=(), about="", changes={})
         self.walks = None if scenario.algorithm.plans else Walks(self.base, draws_values)
         if scenario.algorithm.plans:

@@ -7,12 +7,12 @@ from pathlib import Path
 import rltrace
 from rltrace.engine.run import Run
 from rltrace.model.coursework import AnswerSheet, Owner
-from rltrace.model.errors import InputError, Source
+from rltrace.model.errors import InputError
 from rltrace.output.formats import SLIDE_FORMATS, render_run
-from rltrace.reading.claims import ClaimReader
+from rltrace.reading.answer_sheets import UnreadSheet
 from rltrace.reading.document import parse
 from rltrace.reading.loader import read_scenario
-from rltrace.reading.nodes import entries, typed
+from rltrace.reading.nodes import typed
 from rltrace.reading.quantities import QuantityReader, read_moment
 from rltrace.reading.rows import Row
 from rltrace.reading.schedules import read_schedule
@@ -73,11 +73,11 @@ def scenarios(text):
 
 
 def answer_sheets(text):
-    moments = entries(parse(Source("a.yaml", text)), "")
+    sheet = UnreadSheet("a.yaml", text)
     for marker in MARKERS:
         with suppress(InputError):
-            claims = ClaimReader(marker.scenario, "answers").by_moment(moments)
-            assert feedback_slide(marker.mark(AnswerSheet("a.yaml", Owner(""), claims))).title
+            answers = sheet.read(marker.scenario, marker.questions)
+            assert feedback_slide(marker.mark(AnswerSheet("a.yaml", Owner(""), *answers))).title
 
 
 _FILES = sorted((ROOT / "scenarios").glob("*.yaml"))
@@ -89,6 +89,8 @@ SEEDS = {
     grids: [". . +1\nS # -1", "S..\n.CG"],
     scenarios: [path.read_text("utf-8") for path in _FILES if "4x" not in path.name],
     answer_sheets: [
+        "Hello!\n## Step 1\nQ(d,left) = 0.1 (I think), δ = 1\n"
+        "t=2: ?\n| step 3 | Q(b,right) |\n 0.11\nQ:\n b: [0, -]",
         "step 1:\n  Q(d,left): 1\n  target: 2\nstep 3:\n  Q: {b: [0, 0.15, -]}\n  greedy(b): left\n",
         "episode 1: {G(d,left): 3, return: 1/3, Q(d,left): 0, N(d,left): 2}\nend: {V: [1, 2, 3, 4]}\n",
         "sweep 1: {V(C1): 3, Q(C1,study): 1, greedy(C1): study}\nsweep 2: {V: [1, 2, 3, 4]}\n",

@@ -1,0 +1,53 @@
+"""Gradescope's results.json. Students may hand in again, so at once it shows only whether they were read."""
+
+from collections.abc import Iterator
+
+from rltrace.model.errors import Problem
+from rltrace.output import terminal
+from rltrace.output.records import Record, dumps
+from rltrace.slides.marks import mark_blocks, question_name
+from rltrace.teaching.class_marks import ClassMarks
+from rltrace.teaching.marking import Mark, Marked
+
+
+def faults(marks: ClassMarks) -> list[Problem]:
+    """A result is that of one sheet."""
+    if len(marks.marked) > 1:
+        return [Problem(f"{len(marks.marked)} answer sheets were handed in", None, "Hand in only one.")]
+    if not marks.marked and not marks.unmarked:
+        return [Problem("no answer sheet was handed in", None, "Hand in answers.yaml, filled in.")]
+    return []
+
+
+def _test(mark: Mark, marked: Marked) -> Record:
+    return {
+        "name": question_name(mark),
+        "score": mark.points,
+        "max_score": 1,
+        "status": "passed" if mark.points else "failed",
+        "output": terminal.as_text(terminal.block_lines(mark_blocks(mark, marked), 100)),
+        "visibility": "after_published",
+    }
+
+
+def _shown_at_once(marks: ClassMarks, is_marked: bool) -> str:
+    """A message about any file but the student's own could quote the key."""
+    own = {*(each.sheet.file for each in marks.marked), *(each.file for each in marks.unmarked)}
+    about_sheets = [p for p in marks.faults if p.place and any(str(p.place).startswith(file) for file in own)]
+    told = [str(problem) for problem in (*faults(marks), *about_sheets)]
+    if not is_marked:
+        return "\n\n".join(["Your answers could not be marked.", *(told or ["Please tell your lecturer."])])
+    read = "Your sheet was read, apart from what is listed here." if told else "Your sheet was read."
+    return "\n\n".join([f"{read} Marks and feedback appear once they are published.", *told])
+
+
+def render(marks: ClassMarks) -> Iterator[str]:
+    sheets = marks.marked if len(marks.marked) == 1 else []
+    results = {
+        "score": sum(marked.score for marked in sheets),
+        "output": _shown_at_once(marks, is_marked=bool(sheets)),
+        **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
+        "stdout_visibility": "hidden",
+        "tests": [_test(mark, marked) for marked in sheets for mark in marked.marks],
+    }
+    yield dumps(results) + "\n"
