@@ -16,6 +16,7 @@ LAYERS = [
     "reading",
     "arrays engine",
     "teaching",
+    "marking",
     "experiments",
     "slides",
     "output",

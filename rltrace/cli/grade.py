@@ -18,6 +18,8 @@ from rltrace.cli.options import (
 )
 from rltrace.cli.progress import progress_bar
 from rltrace.cli.streams import emit, refuse_to_overwrite, tell
+from rltrace.marking.class_marks import ClassMarks, mark_class
+from rltrace.marking.marker import Marker
 from rltrace.model.coursework import folder_name
 from rltrace.model.errors import InputError, Place, Problem, Source
 from rltrace.output import gradescope, markdown, marks_data
@@ -29,9 +31,7 @@ from rltrace.reading.submissions import Submission, submissions_in
 from rltrace.reading.values import keyword
 from rltrace.reading.worksheets import Keys
 from rltrace.slides.marks import class_slide, doubts, feedback_slide, unmarked_slide
-from rltrace.teaching.class_marks import ClassMarks, mark_class
 from rltrace.teaching.expectations import written
-from rltrace.teaching.marking import Marker
 from rltrace.teaching.precision import holds
 from rltrace.teaching.verdicts import CREDITED
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from rltrace.marking.class_marks import ClassMarks
+from rltrace.marking.marker import Mark, Marked
 from rltrace.model.errors import Problem
 from rltrace.output import terminal
 from rltrace.output.records import Record, dumps
 from rltrace.slides.marks import mark_blocks, question_name
-from rltrace.teaching.class_marks import ClassMarks
-from rltrace.teaching.marking import Mark, Marked
 
 
 def faults(marks: ClassMarks) -> list[Problem]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from rltrace.marking.class_marks import ClassMarks
+from rltrace.marking.marker import Mark, Marked, class_mistakes
 from rltrace.model.coursework import Owner
 from rltrace.model.errors import Problem
 from rltrace.output.records import FORMAT, Record, dumps, json_value
 from rltrace.output.spreadsheet import csv_lines
-from rltrace.teaching.class_marks import ClassMarks
-from rltrace.teaching.marking import Mark, Marked, class_mistakes
 from rltrace.teaching.verdicts import ROUNDED, VERDICTS
 
 _HEADING = ("file", "student", "variant")

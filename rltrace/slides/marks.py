@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from rltrace.marking.class_marks import ClassMarks
+from rltrace.marking.marker import Mark, Marked, class_mistakes
 from rltrace.model.coursework import Unmarked
 from rltrace.model.errors import Problem, listed
 from rltrace.model.numbers import Notation
@@ -10,8 +12,6 @@ from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, said
 from rltrace.slides.errata import stated
 from rltrace.slides.feedback import diagnosis
 from rltrace.slides.typeset import Typesetter
-from rltrace.teaching.class_marks import ClassMarks
-from rltrace.teaching.marking import Mark, Marked, class_mistakes
 from rltrace.teaching.mistakes import CATALOGUE
 from rltrace.teaching.verdicts import BLANK, CARRIED, RIGHT, ROUNDED, VERDICTS, WRONG
 

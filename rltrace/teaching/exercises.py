@@ -19,9 +19,9 @@ from rltrace.model.numbers import ONE, ZERO, decimal_places
 from rltrace.model.quantities import Cell, Moment, Quantity, Value
 from rltrace.model.scenario import Scenario
 from rltrace.teaching.diagnosis import right_and_rivals
-from rltrace.teaching.marking import every_update
 from rltrace.teaching.mistakes import CATALOGUE, Rival
 from rltrace.teaching.precision import is_right
+from rltrace.teaching.questions import every_update
 from rltrace.teaching.walks import Walks, easy_values, pick
 
 _RARE = ("increment-only", "wrong-cell", "stale-value", "terminal-bootstrap", "tie-rule")

@@ -1,13 +1,18 @@
-"""What a quiz asks before something is shown."""
+"""What a quiz asks before something is shown, and what a worksheet asks."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from rltrace.engine.lookup import Ask
 from rltrace.engine.positions import is_fixed_point
+from rltrace.engine.run import Run
 from rltrace.engine.snapshot import Snapshot, probabilities_of
+from rltrace.model import limits
+from rltrace.model.errors import InputError
 from rltrace.model.events import Choice, Update
 from rltrace.model.quantities import Quantity, Value
+from rltrace.model.scenario import Scenario
 from rltrace.model.terms import Term, working
 from rltrace.teaching.diagnosis import rivals_at
 from rltrace.teaching.mistakes import Rival
@@ -68,3 +73,17 @@ def _about_update(update: Update, snapshot: Snapshot) -> Iterator[Question]:
     )
     if (is_alone and algorithm.family == "control") or algorithm.name == "value-iteration":
         yield from _greedy(cell.state, snapshot)
+
+
+def every_update(scenario: Scenario, most: int) -> dict[Ask, Value]:
+    """Of a cell that is updated twice at one moment, the last value. A fixed point is not found by hand."""
+    run, questions = Run(scenario), dict[Ask, Value]()
+    for frame in run:
+        if not is_fixed_point(frame, scenario):
+            questions |= {(frame.moment, update.cell): update.new for update in run.snapshot(frame).updates()}
+        limits.within(
+            len(questions), most, "questions or more", None, "Use a shorter run or a smaller world."
+        )
+    if not questions:
+        raise InputError("there is nothing to ask: the run makes no update", None, "Add episodes or sample.")
+    return questions

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import rltrace
 from rltrace.engine.run import Run
+from rltrace.marking.marker import Marker
 from rltrace.model.coursework import AnswerSheet, Owner
 from rltrace.model.errors import InputError
 from rltrace.output.formats import SLIDE_FORMATS, render_run
@@ -22,7 +23,6 @@ from rltrace.slides.blocks import View
 from rltrace.slides.marks import feedback_slide
 from rltrace.teaching.expectations import failures
 from rltrace.teaching.growth import CannotTell, growth_of
-from rltrace.teaching.marking import Marker
 from rltrace.teaching.verdicts import CREDITED
 from tests.running import ROOT
 

@@ -6,17 +6,17 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rltrace.engine.lookup import Ask
+from rltrace.marking.carrying import Expected
+from rltrace.marking.shared_slips import slope_in
 from rltrace.model.memory import counts_of
 from rltrace.model.numbers import Number
 from rltrace.model.quantities import Cell, Moment
 from rltrace.model.scenario import Overwrites, Scenario
 from rltrace.model.schedule import SAMPLE_MEAN
 from rltrace.model.terms import Term, leaf
-from rltrace.teaching.carrying import Expected
 from rltrace.teaching.mistakes import Rival
 from rltrace.teaching.precision import as_number
 from rltrace.teaching.rounding import is_within
-from rltrace.teaching.shared_slips import slope_in
 
 
 class HiddenSlip(NamedTuple):

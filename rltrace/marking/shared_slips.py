@@ -10,11 +10,11 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from rltrace.engine.lookup import Ask
+from rltrace.marking.carrying import Expected
 from rltrace.model.events import Frame, Update
 from rltrace.model.numbers import Number
 from rltrace.model.quantities import Cell
 from rltrace.model.terms import Term, leaf, working
-from rltrace.teaching.carrying import Expected
 from rltrace.teaching.rounding import slack_of_what_is_written
 
 Slopes = dict[int, float]  # for a step, what an answer gains if that step's reward is 1 higher

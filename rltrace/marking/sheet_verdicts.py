@@ -5,17 +5,17 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from rltrace.engine.lookup import Ask
+from rltrace.marking.carrying import Expected, OwnRun
+from rltrace.marking.habits import Habits
+from rltrace.marking.hidden_slips import misplaced_updates, wrong_counts_and_traces
+from rltrace.marking.shared_slips import shared_slips
 from rltrace.model.errors import InputError
 from rltrace.model.numbers import Number
 from rltrace.model.quantities import Claim, Value
 from rltrace.model.scenario import Scenario
-from rltrace.teaching.carrying import Expected, OwnRun
 from rltrace.teaching.diagnosis import rivals_at
-from rltrace.teaching.habits import Habits
-from rltrace.teaching.hidden_slips import misplaced_updates, wrong_counts_and_traces
 from rltrace.teaching.mistakes import Rival, fitting
 from rltrace.teaching.precision import as_number, is_unrounded
-from rltrace.teaching.shared_slips import shared_slips
 from rltrace.teaching.verdicts import CARRIED, RIGHT, ROUNDED, WRONG, Verdict, judge
 
 Rivals = Mapping[Ask, Sequence[Rival]]

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from rltrace.marking.marker import Marked, Marker
 from rltrace.model.coursework import AnswerSheet, Unmarked
 from rltrace.model.errors import InputError, Place, Problem, Source
 from rltrace.reading.answer_sheets import UnreadSheet
 from rltrace.reading.ownership import Ownership, shared_sheets
 from rltrace.reading.submissions import Submission
 from rltrace.reading.worksheets import Keys
-from rltrace.teaching.marking import Marked, Marker
 
 
 class ClassMarks(NamedTuple):

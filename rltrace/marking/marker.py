@@ -6,17 +6,15 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from rltrace.engine.lookup import Ask, by_moment, snapshots_at, values_at
-from rltrace.engine.positions import is_fixed_point
-from rltrace.engine.run import Run
 from rltrace.engine.snapshot import NoMeaning
+from rltrace.marking.sheet_verdicts import SheetVerdicts
 from rltrace.model import limits
 from rltrace.model.coursework import AnswerSheet
-from rltrace.model.errors import InputError
 from rltrace.model.quantities import Claim, Value
 from rltrace.model.scenario import Scenario
 from rltrace.teaching.diagnosis import rivals_at
 from rltrace.teaching.mistakes import Rival
-from rltrace.teaching.sheet_verdicts import SheetVerdicts
+from rltrace.teaching.questions import every_update
 from rltrace.teaching.verdicts import BLANK, VERDICTS, Verdict
 
 
@@ -52,20 +50,6 @@ class Marked(NamedTuple):
 
 def class_mistakes(every: Iterable[Marked]) -> Counter[str]:
     return sum((marked.mistakes for marked in every), Counter[str]())
-
-
-def every_update(scenario: Scenario, most: int) -> dict[Ask, Value]:
-    """Of a cell that is updated twice at one moment, the last value. A fixed point is not found by hand."""
-    run, questions = Run(scenario), dict[Ask, Value]()
-    for frame in run:
-        if not is_fixed_point(frame, scenario):
-            questions |= {(frame.moment, update.cell): update.new for update in run.snapshot(frame).updates()}
-        limits.within(
-            len(questions), most, "questions or more", None, "Use a shorter run or a smaller world."
-        )
-    if not questions:
-        raise InputError("there is nothing to ask: the run makes no update", None, "Add episodes or sample.")
-    return questions
 
 
 class Marker:

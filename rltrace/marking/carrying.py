@@ -8,15 +8,15 @@ from rltrace.engine.journal import return_name
 from rltrace.engine.lookup import Ask, by_moment
 from rltrace.engine.run import Run
 from rltrace.engine.snapshot import LearningSnapshot, NoMeaning, Snapshot
+from rltrace.marking.drift import Drift, most_slack
+from rltrace.marking.own_working import own_choice, own_working, solves_a_system
 from rltrace.model.errors import InputError
 from rltrace.model.events import Frame, Transition
 from rltrace.model.numbers import Number, decimals_of, size
 from rltrace.model.quantities import Cell, Claim, Moment, Quantity, Value
 from rltrace.model.scenario import Overwrites, Scenario
 from rltrace.model.terms import Term
-from rltrace.teaching.drift import Drift, most_slack
 from rltrace.teaching.errata import overwrites_from
-from rltrace.teaching.own_working import own_choice, own_working, solves_a_system
 from rltrace.teaching.precision import as_number, is_unrounded
 
 _RETURN = Quantity("return")

@@ -1,0 +1,1 @@
+"""Marking answer sheets: one slip costs one mark, and rounding costs none."""
