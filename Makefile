@@ -13,7 +13,7 @@ test: .venv/has-dev
 	$(BIN)/mypy
 	$(BIN)/pytest
 
-# ONLY=replay, planning, simulate, marking, commands or growth runs one part.
+# ONLY=replay, planning, simulate, marking, fairness, commands or growth runs one part.
 bench: .venv/has-bench
 	$(BIN)/python -m tests.bench $(ONLY)
 

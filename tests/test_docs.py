@@ -41,7 +41,10 @@ def run_yaml(text):
         assert cli("run", name).status == 0
         assert "\nexpect:" not in text or cli("check", name).status == (f"FAIL  {name}" in MANUAL)
     else:
-        assert f"rltrace grade sarsa-lecture {name}" in MANUAL or f"rltrace grade homework {name}" in MANUAL
+        assert (
+            f"rltrace grade sarsa-lecture {name}" in MANUAL
+            or f"rltrace grade course/week3.yaml {name}" in MANUAL
+        )
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -74,7 +77,7 @@ def test_everything_is_documented():
         o for c in (group, *group.commands.values()) for p in c.params for o in p.opts if o.startswith("-")
     }
     assert [name for name in (*flags, *CATALOGUE) if f"`{name}" not in TEXTS["commands.md"]] == []
-    every_key = keys.SCENARIO_KEYS | keys.WORLD_KEYS | keys.EXPERIMENT_KEYS
+    every_key = keys.SCENARIO_KEYS | keys.WORLD_KEYS | keys.EXPERIMENT_KEYS | keys.EPISODE_KEYS
     words = [*every_key, *ALGORITHMS, *(choice for key in every_key.values() for choice in key.choices)]
     assert [word for word in words if f"`{word}" not in TEXTS["format.md"]] == []
 

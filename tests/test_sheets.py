@@ -33,6 +33,7 @@ def marked(sheet):
         "| after | quantity | answer |\n| :-- | :-- | --: |\n"
         "| step 1 | Q(A,r) | 3.8 |\n| step 2 | Q(B,l) | 2.71 |",
         'step 1,"Q(A,r)",3.8\nstep 2;Q(B,l);2.71',
+        "Step 1 from A:\n  Q(A,r): 3.8\nStep 2 - going left\n  Q(B,l): 2.71",
         "step 1: 3.8\nstpe 2:\n  Q(B,l): 2.71",
         "t = 1:\n  Q:\n    A: [-, 3.8]\nstep 2:\n  delta: -\nstep 2:\n  Q(B,l): 2.71",
     ],
@@ -69,8 +70,9 @@ def test_a_line_that_cannot_be_read_costs_that_line_alone(line):
     assert errors[0].startswith(("a.yaml:2:", "a.yaml:3:"))
 
 
-def test_answers_under_an_unknown_heading_are_not_taken_for_the_moment_above():
-    status, given, errors = marked(f"step 1:\nSchritt 2:\n  Q(A,r): 3.8\n{REST}")
+@pytest.mark.parametrize("heading", ["Schritt 2:", "second step:", "Step two"])
+def test_answers_under_an_unknown_heading_are_not_taken_for_the_moment_above(heading):
+    status, given, errors = marked(f"step 1:\n{heading}\n  Q(A,r): 3.8\n{REST}")
     assert (status, given) == (2, [None, None, 4.8, 2.5]) and "under no moment" in errors[0]
 
 

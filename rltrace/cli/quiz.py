@@ -23,6 +23,7 @@ from rltrace.slides.errata import stated
 from rltrace.slides.feedback import diagnosis, hints, prompt
 from rltrace.slides.presenter import Presenter
 from rltrace.teaching.mistakes import CATALOGUE, Rival
+from rltrace.teaching.precision import is_right
 from rltrace.teaching.questions import Question, questions_about
 from rltrace.teaching.rounding import slack_of
 from rltrace.teaching.verdicts import RIGHT, WRONG, Verdict, judge
@@ -175,7 +176,8 @@ class Quiz:
     def _judge(self, question: Question, claim: Claim) -> Verdict:
         if question.kind != "cell":
             slack = slack_of(question.term, {}) if question.term else 0.0
-            return judge(claim, question.right, question.rivals, self.scenario.digits, slack)
+            rivals = [] if is_right(claim.value, question.right, self.scenario.digits) else question.rivals()
+            return judge(claim, question.right, rivals, self.scenario.digits, slack)
         if claim.quantity == question.quantity:
             return Verdict(RIGHT)
         used = question.term.find("next_value") if question.term else None

@@ -7,7 +7,7 @@ from rltrace.marking.marker import Marked, Marker
 from rltrace.model.coursework import AnswerSheet, Unmarked
 from rltrace.model.errors import InputError, Place, Problem, Source
 from rltrace.reading.answer_sheets import UnreadSheet
-from rltrace.reading.ownership import Ownership, shared_sheets
+from rltrace.reading.ownership import Ownership, Signed
 from rltrace.reading.submissions import Submission
 from rltrace.reading.worksheets import Keys
 
@@ -43,21 +43,20 @@ def mark_class(
     marker_of: Callable[[str], Marker],
     progress: Callable[[float], None],
 ) -> ClassMarks:
-    ownership, marked, unmarked, signed = Ownership(keys), [], [], []
+    ownership, marked, unmarked, signed = Ownership(keys), list[Marked](), [], []
     for done, submission in enumerate(submissions):
         progress(done)
-        owner = ownership.of_unmarked(submission)
+        typed_name = ""
         try:
             sheet = UnreadSheet.at(submission.path)
-            owner = owner._replace(student=owner.student or sheet.says("student"))
+            typed_name = sheet.says("student")
             marked.append(_marked(submission, sheet, ownership, marker_of))
-            signed.append((submission, marked[-1].sheet, sheet.says("student")))
+            signed.append(Signed(submission, marked[-1].sheet.owner.variant, typed_name))
         except InputError as error:
-            unmarked.append(Unmarked(str(submission.path), owner, error))
-    shared = shared_sheets(keys, signed)
-    for index, each in enumerate(marked):
-        if conflict := shared.get(each.sheet.file):
-            marked[index] = each._replace(
-                sheet=each.sheet._replace(conflicts=[*each.sheet.conflicts, conflict])
+            unmarked.append(
+                Unmarked(str(submission.path), ownership.of_unmarked(submission, typed_name), error)
             )
+    for index, conflict in ownership.conflicts_among(signed):
+        read = marked[index].sheet
+        marked[index] = marked[index]._replace(sheet=read._replace(conflicts=[*read.conflicts, conflict]))
     return ClassMarks(marked, unmarked)

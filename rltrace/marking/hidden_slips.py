@@ -9,14 +9,16 @@ from rltrace.engine.lookup import Ask
 from rltrace.marking.carrying import Expected
 from rltrace.marking.shared_slips import slope_in
 from rltrace.model.memory import counts_of
-from rltrace.model.numbers import Number
+from rltrace.model.numbers import Number, rounded
 from rltrace.model.quantities import Cell, Moment
 from rltrace.model.scenario import Overwrites, Scenario
 from rltrace.model.schedule import SAMPLE_MEAN
 from rltrace.model.terms import Term, leaf
 from rltrace.teaching.mistakes import Rival
 from rltrace.teaching.precision import as_number
-from rltrace.teaching.rounding import is_within
+from rltrace.teaching.rounding import is_within, slack_of_what_is_written
+
+_ONE_MORE_ROUNDING = 0.04  # The wrong count may give a step size that has to be rounded, as 1/3 does.
 
 
 class HiddenSlip(NamedTuple):
@@ -24,37 +26,35 @@ class HiddenSlip(NamedTuple):
     cells: Overwrites
 
 
-def _with(term: Term, role: str, number: Number) -> Number:
-    return term.rewritten(lambda part: leaf(role, number) if part.role == role else None).value
+def _with_alpha(term: Term, alpha: Number) -> Number:
+    return term.rewritten(lambda part: leaf(part.role, alpha) if part.role == "alpha" else None).value
 
 
 def _miscount(cell: Cell, given: Number, expected: Expected, scenario: Scenario) -> dict[Cell, Number]:
     """The count, one too high or too low, that gives this answer."""
-    term, counts = (
-        expected.term,
-        cell._replace(name="N" if "N" in scenario.algorithm.tables else counts_of(cell.name)),
-    )
-    if term and term.kind == "/" and (total := term.children[0]).cell and (count := term.children[1]).cell:
-        tried = {n: total.value / n for n in (count.value - 1, count.value + 1) if n > 0}
-        kept = {total.cell: total.value}
-    elif (
-        term and scenario.alpha and scenario.alpha.expression == SAMPLE_MEAN and (alpha := term.find("alpha"))
-    ):
-        visits = round(1 / alpha.value)
-        tried, kept = {n: _with(term, "alpha", Fraction(1, n)) for n in (visits - 1, visits + 1) if n > 0}, {}
-    else:
+    if (term := expected.term) is None:
         return {}
-    slack = expected.slack + 0.05
-    return next(({counts: n, **kept} for n, value in tried.items() if is_within(slack, given, value)), {})
+    counts = cell._replace(name="N" if "N" in scenario.algorithm.tables else counts_of(cell.name))
+    slack = expected.slack + slack_of_what_is_written(given)
+    if term.kind == "/" and (sum_cell := term.children[0].cell):
+        total, count = (part.value for part in term.children)
+        for n in (count - 1, count + 1):
+            if n > 0 and is_within(slack + _ONE_MORE_ROUNDING, given, total / n):
+                return {counts: n, sum_cell: total}
+    elif scenario.alpha and scenario.alpha.expression == SAMPLE_MEAN and (alpha := term.find("alpha")):
+        for visits in (round(1 / alpha.value) - 1, round(1 / alpha.value) + 1):
+            if visits > 0 and is_within(
+                slack + _ONE_MORE_ROUNDING, given, _with_alpha(term, Fraction(1, visits))
+            ):
+                return {counts: visits}
+    return {}
 
 
 def _own_trace(given: Number, term: Term | None) -> dict[Cell, Number]:
     """The trace that gives this answer."""
-    if term and (trace := term.find("trace")) and trace.cell and (slope := slope_in(term, trace)):
-        return {
-            trace.cell: trace.value + Fraction(float(given - term.value) / slope).limit_denominator(10**4)
-        }
-    return {}
+    if not (term and (trace := term.find("trace")) and trace.cell and (slope := slope_in(term, trace))):
+        return {}
+    return {trace.cell: trace.value + rounded((given - term.value) / slope, 6)}
 
 
 def wrong_counts_and_traces(

@@ -14,7 +14,7 @@ from rltrace.model.numbers import Number
 from rltrace.model.quantities import Claim, Value
 from rltrace.model.scenario import Scenario
 from rltrace.teaching.diagnosis import rivals_at
-from rltrace.teaching.mistakes import Rival, fitting
+from rltrace.teaching.mistakes import Rival
 from rltrace.teaching.precision import as_number, is_unrounded
 from rltrace.teaching.verdicts import CARRIED, RIGHT, ROUNDED, WRONG, Verdict, judge
 
@@ -36,14 +36,13 @@ class SheetVerdicts:
     ) -> None:
         self.scenario, self.questions, self.claims, self.right = scenario, questions, claims, right
         self.rivals_of = rivals_of
-        self.verdicts = {
-            ask: judge(claim, right[ask], list, scenario.digits) for ask, claim in claims.items()
-        }
+        self.verdicts = {ask: judge(claim, right[ask], (), scenario.digits) for ask, claim in claims.items()}
         if not (doubtful := [ask for ask, verdict in self.verdicts.items() if verdict.name != RIGHT]):
             return
         if self._shows_no_work():
             for ask, rivals in rivals_of(doubtful).items():
-                self.verdicts[ask] = Verdict(WRONG, tuple(fitting(rivals, claims[ask], scenario.digits)))
+                verdict = judge(claims[ask], right[ask], rivals, scenario.digits)
+                self.verdicts[ask] = Verdict(WRONG, verdict.mistakes) if verdict.is_coarse else verdict
             return
         self.own = OwnRun(scenario, claims, questions)
         self._judge_by_own_numbers(doubtful)
@@ -57,16 +56,13 @@ class SheetVerdicts:
 
     def _shows_no_work(self) -> bool:
         """The starting table copied out, or zeros throughout, often follows from itself."""
-        scenario = self.scenario
-        asked = [
-            c for ask, c in self.claims.items() if ask in self.questions and as_number(c.value) is not None
+        start, default = self.scenario.init, self.scenario.default_value
+        learned = self.scenario.algorithm.learned_tables
+        cells = [
+            claim for ask, claim in self.claims.items() if ask in self.questions and ask[1].name in learned
         ]
-        cells = [claim for claim in asked if claim.quantity.name in scenario.algorithm.learned_tables]
-        is_copied = all(
-            claim.value == scenario.init.get(claim.quantity, scenario.default_value) for claim in cells
-        )
-        is_idle = is_copied or not any(claim.value for claim in cells)
-        return len(cells) > 1 and is_idle
+        is_copied = all(claim.value == start.get(claim.quantity, default) for claim in cells)
+        return len(cells) > 1 and (is_copied or not any(claim.value for claim in cells))
 
     def _asked(self, name: str) -> list[Ask]:
         """The questions with this verdict, in the order of the run."""
@@ -85,9 +81,7 @@ class SheetVerdicts:
         if not (expected := run.expected.get(ask)):
             return []
         claim, digits = self.claims[ask], self.scenario.digits
-        found = [
-            judge(claim, value, lambda: rivals, digits, expected.slack) for value in set(expected.values)
-        ]
+        found = [judge(claim, value, rivals, digits, expected.slack) for value in set(expected.values)]
         return sorted(
             found, key=lambda verdict: (verdict.name != RIGHT, not verdict.earns_mark, verdict.is_coarse)
         )
@@ -101,7 +95,7 @@ class SheetVerdicts:
         for ask, rivals in self._rivals([ask for ask in doubtful if ask not in exact]).items():
             expected = self.own.expected.get(ask)
             slack = expected.slack if expected else 0.0
-            true = judge(self.claims[ask], self.right[ask], rivals.__iter__, self.scenario.digits, slack)
+            true = judge(self.claims[ask], self.right[ask], rivals, self.scenario.digits, slack)
             own = [
                 v._replace(name=CARRIED) if v.earns_mark else v for v in self._follows(ask, self.own, rivals)
             ]
@@ -137,9 +131,7 @@ class SheetVerdicts:
         for ask in [] if self._asked(WRONG) else self._asked(CARRIED):
             expected, claim = self.own.expected[ask], self.claims[ask]
             if expected.is_solved:
-                verdict = judge(
-                    claim, self.right[ask], list, self.scenario.digits, _AMPLIFIED * expected.slack
-                )
+                verdict = judge(claim, self.right[ask], (), self.scenario.digits, _AMPLIFIED * expected.slack)
                 if not verdict.earns_mark:
                     self.verdicts[ask] = verdict
                     return
@@ -152,7 +144,7 @@ class SheetVerdicts:
         for ask, expected in self.own.expected.items():
             claim, verdict = self.claims[ask], self.verdicts[ask]
             if verdict.name == CARRIED and as_number(claim.value) is not None:
-                true = judge(claim, self.right[ask], list, self.scenario.digits, expected.slack)
+                true = judge(claim, self.right[ask], (), self.scenario.digits, expected.slack)
                 if ask[0] in before_any_slip or (true.earns_mark and not true.is_coarse):
                     self.verdicts[ask] = verdict._replace(name=ROUNDED)
 
@@ -187,9 +179,8 @@ class SheetVerdicts:
     def _charge_hidden_slips_once(self, departed: Mapping[Ask, tuple[Number, Expected]]) -> None:
         wrong = self._asked(WRONG)
         blank = [ask for ask in self.questions if ask not in self.claims and ask[0].kind == "step"]
-        left_alone = [*filter(self._is_unchanged, wrong[:-1]), *(blank if wrong else ())][
-            :_HIDDEN_SLIPS_TRIED
-        ]
+        unchanged = filter(self._is_unchanged, wrong[:-1])
+        left_alone = list(islice(chain(unchanged, blank if wrong else ()), _HIDDEN_SLIPS_TRIED))
         slips = chain(
             wrong_counts_and_traces(departed, wrong, self.scenario),
             misplaced_updates(left_alone, self._rivals(left_alone).__getitem__),

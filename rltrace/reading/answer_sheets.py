@@ -20,7 +20,7 @@ from rltrace.reading.values import prose, tidy
 _ABOUT_THE_SHEET = {"variant": "variant", "student": "student", "name": "student"}
 _WRAPPERS = ("expect", "answers")
 _NO_SPACE_AFTER_COLON = re.compile(r"^( *\w[^:\n]*):(?=[^\s:][^:\n]*$)", re.MULTILINE)
-_KEY_OF_A_SCENARIO = re.compile(r"^(world|algorithm):", re.MULTILINE | re.IGNORECASE)
+_KEY_OF_A_SCENARIO = re.compile(r"""(?:^|[{,] *|^ *")(world|algorithm)"?:""", re.MULTILINE)
 Pairs = list[tuple[Scalar, Node]]
 
 
@@ -30,6 +30,7 @@ class Answers(NamedTuple):
 
 
 def _runs_on(node: Node) -> bool:
+    """Whether one answer's value holds the next answer."""
     if isinstance(node, Entries):
         return any(_runs_on(value) for _, value in node.entries)
     typed = node.place.source.text[node.place.start : node.place.end]
@@ -41,19 +42,16 @@ class UnreadSheet:
 
     def __init__(self, name: str, text: str) -> None:
         self.name, self.text = name, text
-        self.top = self._as_yaml()
-        keys = {key_name(key.text) for key, _ in self.top or ()}
-        if len(set(_KEY_OF_A_SCENARIO.findall(text))) > 1 or {"world", "algorithm"} <= keys:
+        if len(set(_KEY_OF_A_SCENARIO.findall(text.lower()))) > 1:
             mend = "The scenario comes first: rltrace grade FILE ANSWERS..."
             raise InputError("this is a scenario, not an answer sheet", Place(Source(name)), mend)
-        has_only_own_keys = self.top is not None and not any(map(_runs_on, (v for _, v in self.top)))
+        self.top = self._as_yaml()
         self.about: dict[str, Scalar] = {}
         self._note(self.top or ())
-        if not has_only_own_keys:
-            self.top = None
-        if self.top is None or any(
-            isinstance(node, Scalar) and not self._is_about(k) for k, node in self.top
-        ):
+        is_tidy = self.top is not None and all(
+            isinstance(n, Entries) or self._is_about(k) for k, n in self.top
+        )
+        if not is_tidy:
             self._note(self._lines.about)
 
     @classmethod
@@ -61,10 +59,11 @@ class UnreadSheet:
         return cls(str(path), read_text(path, errors="replace"))
 
     def _as_yaml(self) -> Pairs | None:
+        """The keys at the top, or None if YAML cannot read the sheet as it is meant."""
         try:
             source = as_typed_for_yaml(self.name, self.text)
             document = parse(source._replace(text=_NO_SPACE_AFTER_COLON.sub(r"\1: ", source.text)))
-            return entries(document, "step 1: …")
+            return None if _runs_on(document) else entries(document, "step 1: …")
         except InputError:
             return None
 

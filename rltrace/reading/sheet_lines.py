@@ -25,9 +25,12 @@ _HEADING = re.compile(r" *#{2,} +")
 _ABOUT = re.compile(rf"{_MARKUP}(variant|student|name){_MARKUP} *(?:[:=]|(?<=variant) ) *(.*?)[ ,]*", re.I)
 _MOMENT = re.compile(
     rf"{_MARKUP}(?:after |at )?(?:([^\W\d_]{{1,12}})[-_ =#]*([0-9]{{1,12}})|(start|end)){_MARKUP}"
-    rf"(?: \([^()]*\))? *(?:$|(?:[:：)|,;=]|[.–-](?! ?[0-9])){_MARKUP}[ {{]*|(?={_QUANTITY}))",
+    rf"(?: \([^()]*\))? *(?:$|(?:[:：)|,;=]|[.–-](?! ?[0-9])){_MARKUP}[ {{]*|(?={_QUANTITY})"
+    # Words may follow a number, as in "Step 2 from B", but "End of my answers" is no moment.
+    r"|(?<=[0-9] )(?=[^\W\d]))",
     re.I,
 )
+_UNKNOWN_HEADING = re.compile(rf"\w+ ?[0-9]+ *:|(?:\w+ )?(?:{'|'.join(_KINDS)})(?: \w+)? *:?", re.I)
 _ANSWER = re.compile(rf"({_QUANTITY}) *(?:(?:{_SIGN}|[|,;]|is ) *)?", re.I)
 _NEXT_ANSWER = re.compile(rf"[,;] *(?={_QUANTITY} *{_SIGN})", re.I)
 _LOOKS_LIKE_AN_ANSWER = re.compile(r"\w\(|[0-9][.,/][0-9]|^[-−]?[0-9]+$")
@@ -50,10 +53,8 @@ def _moved(node: Node, origin: Place) -> Node:
     if isinstance(node, Items):
         return node._replace(items=[_moved(item, origin) for item in node.items], place=place)
     if isinstance(node, Entries):
-        keys = [key._replace(place=_moved(key, origin).place) for key, _ in node.entries]
-        return Entries(
-            [(key, _moved(v, origin)) for key, (_, v) in zip(keys, node.entries, strict=True)], place
-        )
+        pairs = [(k._replace(place=_moved(k, origin).place), _moved(v, origin)) for k, v in node.entries]
+        return Entries(pairs, place)
     return node._replace(place=place)
 
 
@@ -100,7 +101,7 @@ class SheetLines:
             key = self._text(start, moment[1])._replace(text=moment[0])
             self._answers = self.moments.setdefault(key.text, (key, Entries([], key.place)))[1].entries
             self._read_answers(moment[1], stop, after_moment=True)
-        elif not _ANSWER.match(text, start, stop) and re.fullmatch(r"\w+ ?[0-9]+ *:", text[start:stop]):
+        elif not _ANSWER.match(text, start, stop) and _UNKNOWN_HEADING.fullmatch(text, start, stop):
             # The answers under it must not be taken for those of the moment above.
             self._answers = None
         else:

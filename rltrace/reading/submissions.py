@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +11,12 @@ from rltrace.model.coursework import ANSWERS_FILE, KEY_FILE, SHEET, SOLUTION, ST
 from rltrace.reading.files import YAML_ENDINGS, files_in
 
 _SHEET_ENDINGS = (*YAML_ENDINGS, *(f"{ending}.txt" for ending in YAML_ENDINGS))  # as Notepad saves them
-_OF_THE_SYSTEM = ("thumbs.db", "desktop.ini", "__macosx")
+_OF_THE_SYSTEM = {"thumbs.db", "desktop.ini", "__macosx"}
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<number>[0-9]+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-_CANVAS = re.compile(r"(?P<name>[^_]*[^\W\d_][^_]*)_(?:(?i:late)_)?(?P<number>[0-9]+)_[0-9]{3,}_(?P<file>.+)")
+# After the student's number comes the file's, and a year there marks a name that somebody made up.
+_CANVAS = re.compile(
+    r"(?P<name>[^_]*[^\W\d_][^_]*)_(?i:late_)?(?P<number>[0-9]+)_(?!20[0-9]{2}_)[0-9]{3,}_(?P<file>.+)"
+)
 
 
 class Sender(NamedTuple):
@@ -24,9 +27,13 @@ class Sender(NamedTuple):
 
 class Submission(NamedTuple):
     path: Path
-    sender: Sender | None
     name: str  # the file's own, without what the platform put before it
-    folders: Sequence[str]  # those that hold this person's files alone, innermost first
+    sender: Sender | None = None
+    folders: Sequence[str] = ()  # those that hold this person's files alone, innermost first
+
+    @property
+    def stem(self) -> str:
+        return self.name.lower().partition(".")[0]
 
     @property
     def is_named_as_a_sheet(self) -> bool:
@@ -34,66 +41,64 @@ class Submission(NamedTuple):
 
     @property
     def is_named_as_a_handout(self) -> bool:
-        stem = self.name.lower().partition(".")[0]
-        return not self.is_named_as_a_sheet and stem in (SHEET, SOLUTION, Path(KEY_FILE).stem)
+        return not self.is_named_as_a_sheet and self.stem in (SHEET, SOLUTION, Path(KEY_FILE).stem)
+
+    @property
+    def is_named_as_given(self) -> bool:
+        """Everybody's blank sheet has the same name, so whose it is can only be told by its folder."""
+        return self.stem == Path(ANSWERS_FILE).stem
 
 
-def _sender_of(path: Path) -> tuple[Sender | None, str]:
+def _submission(path: Path) -> Submission:
     """The outermost name counts, since a student chooses the names within."""
-    for part in path.absolute().parts:
-        is_file = part == path.name
-        if named := _MOODLE.fullmatch(part):
-            return Sender("Moodle", named["name"], named["number"]), named["file"] if is_file and named[
-                "file"
-            ] else path.name
-    if named := _CANVAS.fullmatch(path.name):
-        return Sender("Canvas", named["name"], named["number"]), named["file"]
-    return None, path.name
+    for folder in path.absolute().parent.parts:
+        if named := _MOODLE.fullmatch(folder):
+            return Submission(path, path.name, Sender("Moodle", named["name"], named["number"]))
+    for platform, pattern in (("Moodle", _MOODLE), ("Canvas", _CANVAS)):
+        if named := pattern.fullmatch(path.name):
+            return Submission(path, named["file"], Sender(platform, named["name"], named["number"]))
+    return Submission(path, path.name)
 
 
-def _with_folders(paths: Sequence[Path]) -> list[Submission]:
-    """A folder is one person's if it has no other sheet, or if the sheet still has the name it was given."""
-    found = [Submission(path, *_sender_of(path), ()) for path in paths]
-    sheets_in = Counter(each.path.absolute().parent for each in found if each.is_named_as_a_sheet)
+def _with_folders(every: Sequence[Submission]) -> list[Submission]:
+    """A folder with several sheets is nobody's own."""
+    sheets_in = Counter(each.path.parent for each in every if each.is_named_as_a_sheet)
 
     def folders(each: Submission) -> list[str]:
-        inner, *outer = each.path.absolute().parents[:2]
-        if sheets_in[inner] > 1 and not each.name.startswith(Path(ANSWERS_FILE).stem):
+        if sheets_in[each.path.parent] > 1 and not each.is_named_as_given:
             return []
-        return [inner.name, *(folder.name for folder in outer if inner.name == STUDENT_FOLDER)]
+        inner = each.path.absolute().parent
+        return [inner.name, inner.parent.name] if inner.name == STUDENT_FOLDER else [inner.name]
 
-    return [each._replace(folders=folders(each)) for each in found]
+    return [each._replace(folders=folders(each)) for each in every]
+
+
+def _extras(every: Sequence[Submission], tops: Collection[Path]) -> list[Path]:
+    """The files that are no sheets, of people who also handed in a sheet. `tops` hold a whole class."""
+    homes = {each.path.parent for each in every if each.is_named_as_given}
+
+    def person(each: Submission) -> Hashable:
+        folder = each.path.parent
+        is_from_the_handout = each.is_named_as_given or each.is_named_as_a_handout
+        is_at_home = folder in homes and (folder not in tops or is_from_the_handout)
+        return each.sender or (folder if is_at_home else (folder, each.path.stem.lower()))
+
+    with_a_sheet = {person(each) for each in every if each.is_named_as_a_sheet}
+    return [each.path for each in every if not each.is_named_as_a_sheet and person(each) in with_a_sheet]
 
 
 def submissions_in(
     given: Sequence[str], is_ours: Callable[[Path], bool]
 ) -> tuple[list[Submission], list[Path]]:
-    """What is to be marked or reported; and the other files of those who also handed in a sheet."""
-    named = {Path(each) for each in given if not os.path.isdir(each)}
-    tops = {Path(each) for each in given} - named
-    paths = [path for each in map(Path, given) for path in (files_in(each) if each in tops else [each])]
-    every = _with_folders(
-        [
-            path
-            for path in dict.fromkeys(paths)
-            if path in named
-            or not (is_ours(path) or any(part.lower() in _OF_THE_SYSTEM for part in path.parts))
-        ]
-    )
-    homes = {each.path.parent for each in every if each.name.lower().startswith(ANSWERS_FILE)}
+    """What is to be marked or reported, and what is passed over. A file that is named is always marked."""
+    paths = list(map(Path, given))
+    tops = {path for path in paths if os.path.isdir(path)}
 
-    def person(each: Submission) -> Hashable:
-        is_personal = each.path.parent in homes and (
-            each.path.parent not in tops or each.is_named_as_a_handout
-        )
-        is_personal = is_personal or (
-            each.path.parent in homes and each.name.lower().startswith(ANSWERS_FILE)
-        )
-        return each.sender or (
-            each.path.parent if is_personal else (each.path.parent, each.name.partition(".")[0])
-        )
+    def handed_in(folder: Path) -> list[Path]:
+        found = (path for path in files_in(folder) if not is_ours(path))
+        return [path for path in found if _OF_THE_SYSTEM.isdisjoint(map(str.lower, path.parts))]
 
-    with_a_sheet = {person(each) for each in every if each.is_named_as_a_sheet}
-    extras = [each.path for each in every if not each.is_named_as_a_sheet and person(each) in with_a_sheet]
-    passed_over = set(extras) - named
-    return [each for each in every if each.path not in passed_over], [p for p in extras if p in passed_over]
+    files = dict.fromkeys(file for path in paths for file in (handed_in(path) if path in tops else [path]))
+    every = _with_folders(list(map(_submission, files)))
+    extras = set(_extras(every, tops)) - set(paths)
+    return [each for each in every if each.path not in extras], sorted(extras)

@@ -1,6 +1,6 @@
 """Judging one answer, for the quiz and for marking."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rltrace.engine.lookup import Ask
@@ -26,29 +26,23 @@ class Verdict(NamedTuple):
         return self.name in CREDITED
 
 
-def judge(
-    claim: Claim, right: Value, rivals: Callable[[], Iterable[Rival]], digits: int, slack: float = 0.0
-) -> Verdict:
-    """Of actions, any of the right ones will do. `slack` is that of rounding along the way.
-
-    The rivals are worked out only if they are needed.
-    """
+def judge(claim: Claim, right: Value, rivals: Sequence[Rival], digits: int, slack: float = 0.0) -> Verdict:
+    """Of actions, any of the right ones will do. `slack` is that of rounding along the way."""
     if is_right(claim.value, right, digits) or (
         isinstance(claim.value, tuple) and isinstance(right, tuple) and set(claim.value) <= set(right)
     ):
         return Verdict(RIGHT)
-    every = list(rivals())
-    mistakes, given, value = tuple(fitting(every, claim, digits)), as_number(claim.value), as_number(right)
+    mistakes, given, value = tuple(fitting(rivals, claim, digits)), as_number(claim.value), as_number(right)
     # Rounding that leaves no significant digit is no answer.
     if not given or value is None:
         return Verdict(WRONG, mistakes)
     slack = max(slack, slack_at_the_end(value, digits))
     if is_within(slack, given, value):
-        exact = tuple(fitting((rival for rival in every if _gives(rival, given, digits)), claim, digits))
+        exact = tuple(fitting((rival for rival in rivals if _gives(rival, given, digits)), claim, digits))
         return Verdict(WRONG, exact, _looks_rounded(given, value)) if exact else Verdict(ROUNDED)
     if not is_within(slack_of_two_digits(value), given, value):
         return Verdict(WRONG, mistakes)
-    gaps = [size(number - value) for rival in every if (number := as_number(rival.value)) is not None]
+    gaps = [size(number - value) for rival in rivals if (number := as_number(rival.value)) is not None]
     if mistakes or any(slack < gap <= size(given - value) for gap in gaps):
         return Verdict(WRONG, mistakes, is_rounded_to(1 - leading_place(value), given, value), is_coarse=True)
     return Verdict(ROUNDED, is_coarse=True)

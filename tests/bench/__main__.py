@@ -7,7 +7,7 @@ from pathlib import Path
 
 import rltrace
 
-PARTS = ("replay", "planning", "simulate", "marking", "commands", "growth")
+PARTS = ("replay", "planning", "simulate", "marking", "fairness", "commands", "growth")
 
 # An installed copy is compiled, whatever the environment says about writing bytecode.
 compileall.compile_dir(Path(rltrace.__file__).parent, quiet=1)

@@ -50,7 +50,11 @@ CASES = [
     ("listed states, value iteration", 3000, lambda size: ["run", chain(size, "value-iteration")]),
     ("listed states, analyze", 1000, lambda size: ["analyze", chain(size, "policy-iteration")]),
     ("runs", 10_000, lambda size: ["simulate", "experiment-convergence", "--episodes=100", "--runs", size]),
-    ("variants", 200, lambda size: ["worksheet", "ladybug-td0", "--variants", size, "-o", f"w{size}"]),
+    (
+        "variants",
+        200,
+        lambda size: ["worksheet", "ladybug-td0", "--variants", size, "-o", f"w{size}", "--set=seed=0"],
+    ),
     ("sheets", 200, lambda size: ["grade", f"w{size}", hand_in(f"w{size}")]),
 ]
 
