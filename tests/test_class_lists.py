@@ -63,6 +63,11 @@ def test_a_name_listed_twice_is_refused():
         ("Prénom,Nom\nFirst1,Last1\nPrénom,Nom\nFirst2,Last2", BOTH),
         ("Name,Surname,ID\nFirst1,Last1,1\nFirst2,Last2,2", BOTH),
         ("Full name,First name\nFirst1 Last1,First1\nFirst2 Last2,First2", BOTH),
+        ("Name,ID,Section\nFirst1 Last1,1,A\nFirst2 Last2,,", BOTH),
+        ("Student,Name\n1001,First1 Last1\n1002,First2 Last2", BOTH),
+        ("Name,Family,Student #\nFirst1,Last1,1\nFirst2,Last2,2", BOTH),
+        ("Email\na@example.org\nb@example.org", ["a@example.org", "b@example.org"]),
+        ("Ana\nBen\nStudent\nCy", ["Ana", "Ben", "Student", "Cy"]),
         ("1. First1 Last1\n2. First2 Last2", BOTH),
         ("Identifier,Status\nParticipant 7,Late\nParticipant 8,", ["Participant 7", "Participant 8"]),
         ("Last Name\tFirst Name\tUsername\nL\tF\tf1\nT_PreviewUser\tT\tt_previewuser", ["L F"]),
@@ -87,6 +92,16 @@ def test_columns_that_cannot_be_told_are_refused_until_they_are_named(text, colu
     assert "--name-columns" in make("--students", write("class.csv", text)).refusal
     assert names(text, columns) == BOTH
     assert "no columns 'nom,9'" in make("--students=class.csv", "--name-columns=nom,9").refusal
+
+
+def test_a_column_that_may_hold_the_rest_of_each_name_is_asked_about():
+    assert "'Soyad' may hold" in make("--students", write("c.csv", "Name,Soyad\nAna,Kaya\nBen,Demir")).refusal
+    assert names("Name,Group\nAna,A\nBen,B") == names("Name,Tutor\nAna,Kaya\nBen,Kaya") == ["Ana", "Ben"]
+
+
+@pytest.mark.parametrize("title", ["Reinforcement learning 2027,,", "Class list", "Who is here:"])
+def test_a_title_above_plain_names_is_no_student(title):
+    assert "may be a title" in make("--students", write("c.txt", f"{title}\nAna\nBen")).refusal
 
 
 def test_a_name_that_the_separator_splits_is_refused():

@@ -154,9 +154,18 @@ def traced(second, third):
         ("4.5, 5", "4.75, 5.5, 4", "right carried wrong carried carried right"),
         ("4, 4", "4.5, 4.8, 5", "right right right carried wrong wrong"),
         ("5.5, 4", "6, 4.5, 4", "right wrong right carried right right"),
+        ("2.5, 1", "2.75, 1.5, 4", "right carried wrong carried carried right"),
         ("2.5, 1", "2.5, 1, 3", "right wrong wrong wrong wrong wrong"),
     ],
-    ids=["right", "the last δ", "an earlier δ", "δ and a cell", "a trace that does not fade", "no work"],
+    ids=[
+        "right",
+        "the last δ",
+        "an earlier δ",
+        "δ and a cell",
+        "a trace that does not fade",
+        "δ = 0 once",
+        "no work",
+    ],
 )
 def test_one_slip_with_traces_costs_one_mark(second, third, expected):
     assert verdicts(TRACES, traced(second, third)) == expected

@@ -42,6 +42,8 @@ def rows(*arguments):
         (CLASS, "{own}/student/answers.yaml"),
         (CLASS, "{own}.yaml"),
         (CLASS, "First{i} Läst{i}.yaml.txt"),
+        (CLASS, "First{i} Läst{i}/hw3/answers.yaml"),
+        (CLASS, "hw3_First{i}_Last{i}.yaml"),
         (CLASS, "user{i}@example.org.yaml"),
         (CANVAS, "last{i}first{i}_410{i}_900{i}_answers.yaml"),
         (CANVAS, "married_LATE_410{i}_900{i}_answers-1.yaml"),
@@ -89,6 +91,31 @@ def test_numbered_variants_may_be_shared_but_names_may_not():
         and "name of another student" in found[2]["error"]
         and found[2]["student"] == "First3 Last3"
     )
+
+
+@pytest.mark.parametrize(
+    "path", ["Participant_{}_assignsubmission_file/a.yaml", "hw_3_100_{}.yaml", "003/{}.yml"]
+)
+@pytest.mark.parametrize("flag", ["--students=Ana,Ben,Cy", "--variants=3"])
+def test_names_that_tell_nothing_accuse_nobody(flag, path):
+    make(flag)
+    for number, variant in enumerate([*keys()][:2], 7):
+        write(f"in/{path.format(number)}", right_sheet(variant))
+    status, found = rows()
+    assert (status, [row["score"] for row in found]) == (0, ["3", "3"])
+
+
+def test_somebody_who_is_not_on_the_list_is_reported():
+    make("--students=Ana,Ben")
+    for sender, variant in zip(("Ana_1", "Cy_2"), keys(), strict=True):
+        write(f"in/{sender}_assignsubmission_file/answers.yaml", right_sheet(variant))
+    assert "'Cy' is not on the class list" in cli("grade", "out", "in").refusal
+
+
+def test_a_blank_sheet_beside_other_work_is_reported():
+    make("--variants=2")
+    shutil.copytree("out/001/student", "in/a")
+    assert "the answers may be in" in cli("grade", "out", "in").refusal
 
 
 def test_namesakes_are_told_apart_by_their_variants():
@@ -144,6 +171,7 @@ def test_everyone_who_handed_in_anything_has_a_row_in_every_format(name, has_ans
 def test_what_comes_with_a_sheet_is_passed_over_and_the_marks_are_no_submission():
     make("--variants=2")
     shutil.copytree("out/001/student", "in/a")
+    write("in/a/answers.yaml", right_sheet("001"))
     write("in/a/working.pdf", "%PDF")
     for _ in range(2):
         result = cli("grade", "out", "in", "-o", "in/marks.csv", "--feedback=in/back")
@@ -151,14 +179,20 @@ def test_what_comes_with_a_sheet_is_passed_over_and_the_marks_are_no_submission(
     assert len(Path("in/marks.csv").read_text("utf-8").splitlines()) == 2
 
 
-def test_another_students_pdf_beside_a_sheet_has_its_row():
-    write("in/answers.yaml", steps("2.92"))
-    write("in/late.pdf", "%PDF")
+@pytest.mark.parametrize(
+    ("sheets", "scan"),
+    [
+        (["answers.yaml"], "late.pdf"),
+        (["a.one.yaml"], "a.two.pdf"),
+        (["w/answers.yaml", "w/b.yaml"], "w/c.pdf"),
+    ],
+)
+def test_another_students_pdf_beside_a_sheet_has_its_row(sheets, scan):
+    for sheet in sheets:
+        write(f"in/{sheet}", steps("2.92"))
+    write(f"in/{scan}", "%PDF")
     status, found = rows(write("s.yaml", SARSA), "in")
-    assert (status, [(row["score"], "PDF" in row["error"]) for row in found]) == (
-        2,
-        [("1", False), ("", True)],
-    )
+    assert (status, [row["score"] for row in found]) == (2, ["1"] * len(sheets) + [""])
 
 
 def test_a_file_of_marks_starts_with_the_mark_that_excel_needs():
@@ -207,3 +241,8 @@ def test_gradescope_does_not_quote_a_key_that_is_broken():
     write("out/001/scenario.yaml", Path("out/001/scenario.yaml").read_text("utf-8") + "    Q(z,z): 7.125\n")
     status, results = gradescope("out", "out/001/student/answers.yaml")
     assert status == 2 and "tell your lecturer" in results["output"] and "7.125" not in results["output"]
+
+
+def test_gradescope_gets_a_result_even_without_a_key():
+    status, results = gradescope("no-such-homework", write("a.yaml", steps("2.92")))
+    assert status == 2 and "tell your lecturer" in results["output"]

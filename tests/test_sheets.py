@@ -11,8 +11,8 @@ from tests.test_grade import graded, verdicts
 REST = "step 3:\n  Q(A,l): 4.8\nstep 4:\n  Q(B,r): 2.5\n"
 
 
-def marked(sheet):
-    result = graded(KEY, sheet, "--format=json")
+def marked(sheet, key=KEY):
+    result = graded(key, sheet, "--format=json")
     (record,) = result._replace(status=0).json["sheets"]
     return result.status, [answer["given"] for answer in record["answers"]], record["errors"]
 
@@ -34,6 +34,11 @@ def marked(sheet):
         "| step 1 | Q(A,r) | 3.8 |\n| step 2 | Q(B,l) | 2.71 |",
         'step 1,"Q(A,r)",3.8\nstep 2;Q(B,l);2.71',
         "Step 1 from A:\n  Q(A,r): 3.8\nStep 2 - going left\n  Q(B,l): 2.71",
+        "step 1:\n  END\n  END: worth 0\n  gamma = 0.9\n  Q(A,r): 3.8;\n"
+        "Now step 2:\n  as in step 1\n  Q(B,l): $2.71$",
+        "step 1:\n  max Q(B,.) = 4\n  new q(a,r): 3.8 // max=4\n"
+        "For step 2 I get\n  Q(B;l) = 3 - 0.29 => 2.71 ✓",
+        "1. Q(A,r) = 3.8\n2. Q(B,l) = 2.71",
         "step 1: 3.8\nstpe 2:\n  Q(B,l): 2.71",
         "t = 1:\n  Q:\n    A: [-, 3.8]\nstep 2:\n  delta: -\nstep 2:\n  Q(B,l): 2.71",
     ],
@@ -58,6 +63,9 @@ def test_a_blank_costs_its_own_mark(blank):
         "Q(A,r): 3.8 or 4",
         "Q(A,r): 3.8 because gamma = 0.9",
         "Q(A,r): 38 percent",
+        "Q(A,r) - 3.8",
+        "Q(A,r):\n  - 3.8",
+        "Q(A,r): 3.8; max = 4",
         "Q(A,up): 3.8",
         "I got 3.8 for the first one",
         "Q(A,r): 3.8\n  Q(A,r): 4",
@@ -72,7 +80,7 @@ def test_a_line_that_cannot_be_read_costs_that_line_alone(line):
 
 @pytest.mark.parametrize("heading", ["Schritt 2:", "second step:", "Step two"])
 def test_answers_under_an_unknown_heading_are_not_taken_for_the_moment_above(heading):
-    status, given, errors = marked(f"step 1:\n{heading}\n  Q(A,r): 3.8\n{REST}")
+    status, given, errors = marked(f"step 1:\n{heading}\n  Q(A,r): 3.8\n{REST}", KEY.replace("B, l", "A, r"))
     assert (status, given) == (2, [None, None, 4.8, 2.5]) and "under no moment" in errors[0]
 
 

@@ -130,16 +130,22 @@ def command(
     """
     name = choose_format(format_name, output, FORMATS)
     credited = [keyword(from_python(word, "--credit"), "verdict", CREDITED) for word in credit.split(",")]
-    keys = Keys(file)
+    try:
+        keys = Keys(file)
+        marker_of = cache(lambda variant: _marker(keys.paths[variant], settings, credited, output))
+        if not keys.is_worksheet:
+            marker_of("")  # A fault in the scenario is not any sheet's.
+    except InputError:
+        if name == "gradescope":
+            refuse_to_overwrite(output, map(Path, [file, *(answers or ())]))
+            emit(gradescope.render_failure(), output)
+        raise
     submissions = _handed_in(answers or [], keys, output, feedback)
     if not submissions and name != "gradescope":
         place = Place(Source(", ".join(answers))) if answers else None
         raise InputError(
             "there is no answer sheet here", place, "Name the sheets, or a folder of them, after FILE."
         )
-    marker_of = cache(lambda variant: _marker(keys.paths[variant], settings, credited, output))
-    if not keys.is_worksheet:
-        marker_of("")  # a fault in the scenario is not any sheet's
     with progress_bar(len(submissions)) as progress:
         marks = mark_class(keys, submissions, marker_of, progress)
     faults = [*marks.faults, *(gradescope.faults(marks) if name == "gradescope" else ())]

@@ -99,6 +99,7 @@ class _Worksheet:
             f"Wrote {count:,} variant{'s' * (count > 1)} and {_BANK} to {folder}.",
             f"Hand out only the folders named {STUDENT_FOLDER}: the other files hold the answers.",
             f"Mark what comes back with: rltrace grade {folder} ANSWERS...",
+            f"To make the same set elsewhere, give --set seed= the number in {SEED_FILE}.",
         )
         blocks += said(
             "The world has no transitions, so rewards and next states are made up."

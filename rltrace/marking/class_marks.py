@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rltrace.marking.marker import Marked, Marker
 from rltrace.model.coursework import AnswerSheet, Unmarked
-from rltrace.model.errors import InputError, Place, Problem, Source
+from rltrace.model.errors import InputError, Place, Problem, Source, listed
 from rltrace.reading.answer_sheets import UnreadSheet
 from rltrace.reading.ownership import Ownership, Signed
 from rltrace.reading.submissions import Submission
@@ -30,6 +30,9 @@ def _marked(
     claims, problems = sheet.read(marker.scenario, marker.questions)
     if not claims and not submission.is_named_as_a_sheet:
         raise InputError("there is no answer in this file", whole, "Hand in answers.yaml, filled in.")
+    if not claims and submission.extras:
+        cause = f"this sheet is blank, and the answers may be in {listed(map(str, submission.extras), 3)}"
+        conflicts.append(Problem(cause, whole))
     if submission.is_named_as_a_handout:
         conflicts.append(
             Problem("this is named as a handout, not as an answer sheet", whole, "Check whose work it is.")

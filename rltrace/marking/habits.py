@@ -28,7 +28,7 @@ class Habits:
     ) -> None:
         self.rivals_of = rivals_of
         clear = [verdict for verdict in verdicts.values() if verdict.name == WRONG and not verdict.is_unclear]
-        self.mistakes_made = {rival.mistake for verdict in clear for rival in verdict.mistakes}
+        self.mistakes_made = {rival.mistake for verdict in clear for rival in verdict.mistakes[:1]}
         self.right = [ask for ask, verdict in verdicts.items() if verdict.name == RIGHT]
         self.fewest_decimals = min((_decimals(claims[ask]) for ask in inexact), default=math.inf)
         self.most_decimals = max(map(_decimals, claims.values()), default=0)

@@ -148,18 +148,15 @@ class SheetVerdicts:
                 if ask[0] in before_any_slip or (true.earns_mark and not true.is_coarse):
                     self.verdicts[ask] = verdict._replace(name=ROUNDED)
 
-    def _with_work(self, asks: Sequence[Ask]) -> dict[Ask, tuple[Number, Expected]]:
-        """A cell left as it was agrees with δ = 0, so it counts only if a known mistake gives that."""
-
-        def has_cause(verdict: Verdict) -> bool:
-            # A trace from before the visit is 0, and so would explain every such cell.
-            return any(rival.mistake != "stale-value" for rival in verdict.mistakes)
-
+    def _with_work(self, wrong: Sequence[Ask]) -> dict[Ask, tuple[Number, Expected]]:
+        """Cells left as they were agree with δ = 0. That is a slip at one moment, and no work at several."""
+        unchanged = set(filter(self._is_unchanged, wrong))
+        is_one_slip = len({moment for moment, _ in unchanged}) == 1
         return {
             ask: (given, self.own.expected[ask])
-            for ask in asks
+            for ask in wrong
             if (given := as_number(self.claims[ask].value)) is not None
-            and (has_cause(self.verdicts[ask]) or not self._is_unchanged(ask))
+            and (is_one_slip or ask not in unchanged)
         }
 
     def _charge_shared_slips_once(self, departed: Mapping[Ask, tuple[Number, Expected]]) -> None:

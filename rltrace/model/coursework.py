@@ -26,7 +26,7 @@ class AnswerSheet(NamedTuple):
     owner: Owner
     claims: Sequence[Claim]
     problems: Sequence[Problem] = ()  # lines that cannot be read, on a sheet whose other lines can
-    conflicts: Sequence[Problem] = ()  # about whose work it is
+    conflicts: Sequence[Problem] = ()  # about whose work it is, or whether it is all of it
 
     @property
     def faults(self) -> list[Problem]:

@@ -1,6 +1,6 @@
 """Gradescope's results.json. Students may hand in again, so at once it shows only whether they were read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rltrace.marking.class_marks import ClassMarks
 from rltrace.marking.marker import Mark, Marked
@@ -8,6 +8,8 @@ from rltrace.model.errors import Problem
 from rltrace.output import terminal
 from rltrace.output.records import Record, dumps
 from rltrace.slides.marks import mark_blocks, question_name
+
+_NOT_MARKED, _NO_REASON = "Your answers could not be marked.", "Please tell your lecturer."
 
 
 def faults(marks: ClassMarks) -> list[Problem]:
@@ -36,18 +38,27 @@ def _shown_at_once(marks: ClassMarks, is_marked: bool) -> str:
     about_sheets = [p for p in marks.faults if p.place and any(str(p.place).startswith(file) for file in own)]
     told = [str(problem) for problem in (*faults(marks), *about_sheets)]
     if not is_marked:
-        return "\n\n".join(["Your answers could not be marked.", *(told or ["Please tell your lecturer."])])
+        return "\n\n".join([_NOT_MARKED, *(told or [_NO_REASON])])
     read = "Your sheet was read, apart from what is listed here." if told else "Your sheet was read."
     return "\n\n".join([f"{read} Marks and feedback appear once they are published.", *told])
 
 
-def render(marks: ClassMarks) -> Iterator[str]:
-    sheets = marks.marked if len(marks.marked) == 1 else []
+def _results(output: str, sheets: Sequence[Marked]) -> Iterator[str]:
     results = {
         "score": sum(marked.score for marked in sheets),
-        "output": _shown_at_once(marks, is_marked=bool(sheets)),
+        "output": output,
         **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
         "stdout_visibility": "hidden",
         "tests": [_test(mark, marked) for marked in sheets for mark in marked.marks],
     }
     yield dumps(results) + "\n"
+
+
+def render(marks: ClassMarks) -> Iterator[str]:
+    sheets = marks.marked if len(marks.marked) == 1 else []
+    return _results(_shown_at_once(marks, is_marked=bool(sheets)), sheets)
+
+
+def render_failure() -> Iterator[str]:
+    """For a key that cannot be read."""
+    return _results(f"{_NOT_MARKED} {_NO_REASON}", [])

@@ -1,6 +1,7 @@
 """An answer sheet: as YAML where it is that, and else line by line."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +16,7 @@ from rltrace.reading.keys import key_name
 from rltrace.reading.nodes import Entries, Node, Scalar, entries, is_empty
 from rltrace.reading.sheet_lines import SheetLines, holds_two_answers
 from rltrace.reading.text import as_pasted, as_typed_for_yaml, read_text
-from rltrace.reading.values import prose, tidy
+from rltrace.reading.values import as_name, prose, tidy
 
 _ABOUT_THE_SHEET = {"variant": "variant", "student": "student", "name": "student"}
 _WRAPPERS = ("expect", "answers")
@@ -96,7 +97,8 @@ class UnreadSheet:
         as_yaml = _answers(scenario, list(self._yaml_moments()), ())
         if self.top is not None and not as_yaml.problems:
             return as_yaml
-        by_line = _answers(scenario, _named(self._lines, questions), self._lines.problems)
+        moments, unplaced = _placed(self._lines, questions)
+        by_line = _answers(scenario, moments, [*self._lines.problems, *unplaced])
         is_yaml_better = len(as_yaml.claims) > len(by_line.claims)
         claims, problems = as_yaml if is_yaml_better else by_line
         if claims or (self._lines.moments and not problems):
@@ -107,21 +109,34 @@ class UnreadSheet:
         raise error
 
 
-def _named(lines: SheetLines, questions: Iterable[tuple[Moment, Quantity]]) -> Pairs:
-    """A number with no name answers its moment's question, if that has only one."""
-    asked: dict[str, list[str]] = {}
+def _placed(lines: SheetLines, questions: Iterable[tuple[Moment, Quantity]]) -> tuple[Pairs, list[Problem]]:
+    """A number with no name, or an answer with no moment, is placed if only one question fits it."""
+    of_moment, of_quantity = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
     for moment, quantity in questions:
-        asked.setdefault(str(moment), []).append(str(quantity))
-
-    def named(key: Scalar, moment: str) -> Scalar:
-        return (
-            key._replace(text=asked[moment][0]) if not key.text and len(asked.get(moment, ())) == 1 else key
-        )
-
-    return [
-        (moment, node._replace(entries=[(named(key, moment.text), value) for key, value in node.entries]))
-        for moment, node in lines.moments.values()
-    ]
+        of_moment[str(moment)].append(str(quantity))
+        of_quantity[str(quantity).casefold()].append(str(moment))
+    moments, problems = {name: (key, [*node.entries]) for name, (key, node) in lines.moments.items()}, []
+    for key, value in lines.homeless:
+        if len(fitting := of_quantity[as_name(key.text).casefold()]) == 1:
+            moments.setdefault(fitting[0], (key._replace(text=fitting[0]), []))[1].append((key, value))
+        else:
+            problems.append(
+                Problem(
+                    "this answer stands under no moment", key.place, "Put a line such as 'step 1:' above it."
+                )
+            )
+    for name, (_, pairs) in moments.items():
+        for index, (key, value) in reversed(list(enumerate(pairs))):
+            if key.text:
+                continue
+            if len(of_moment[name]) == 1 and not any("(" in other.text for other, _ in pairs):
+                pairs[index] = (key._replace(text=of_moment[name][0]), value)
+            else:
+                problems.append(
+                    Problem("this number has no name", value.place, "Write it like 'Q(s,a): 0.5'.")
+                )
+                del pairs[index]
+    return [(key, Entries(pairs, key.place)) for key, pairs in moments.values()], problems
 
 
 def _answers(scenario: Scenario, moments: Pairs, problems: Sequence[Problem]) -> Answers:

@@ -1,7 +1,7 @@
 """Quantities with values, as in init, expect, errata and answer sheets. Whole tables become single cells."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 
 from rltrace.model.errors import InputError, Place, Problems, quoted
@@ -29,6 +29,14 @@ class ClaimReader(QuantityReader):
         self.purpose = purpose
         # A student keeps the answers that can be read, however many cannot.
         self.problems = Problems(is_fatal=purpose != "answers")
+
+    def checked(self, quantity: Quantity, place: Place) -> Quantity:
+        """On a sheet, a name in the wrong case will do if it can only mean one thing."""
+        name, state, action = quantity
+        if self.purpose == "answers":
+            state = _in_any_case(state, self.states)
+            action = _in_any_case(action, self.world.legal.get(state, ()))
+        return super().checked(Quantity(name, state, action), place)
 
     def by_moment(self, moments: Sequence[tuple[Scalar, Node]]) -> list[Claim]:
         claims: list[Claim] = []
@@ -181,6 +189,11 @@ class ClaimReader(QuantityReader):
         return claim._replace(
             value=value, text=f"~{digits}", margin=Fraction(1, 2 * 10 ** len(digits.partition(".")[2]))
         )
+
+
+def _in_any_case(typed: str, names: Collection[str]) -> str:
+    alike = [typed] if typed in names else [name for name in names if name.casefold() == typed.casefold()]
+    return alike[0] if len(alike) == 1 else typed
 
 
 def _holds_rows(node: Node) -> bool:

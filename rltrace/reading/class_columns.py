@@ -9,13 +9,18 @@ from rltrace.reading.values import tidy
 
 # The titles are in lower case, without spaces, punctuation or accents.
 _FULL_NAME = re.compile(
-    r"(full|student|students|participant|display|sortable)?names|(full|student|students|participant|display|sortable)name|"
-    r"students?|participants?|vollstandigername|teilnehmer(in|innen)?|studierende|nomcomplet|nombrecompleto"
+    r"(full|students?|participant|display|sortable)names?|names|vollstandigername|nomcomplet|nombrecompleto"
 )
-_NAME = re.compile(r"name|nom|nombre|nome|naam|jmeno")  # all of it, or the part that no other column has
-_GIVEN_NAME = re.compile(r"(first|given|fore)names?|first|vornamen?|prenom|voornaam|krestnijmeno|imie")
+_NAME = re.compile(
+    r"name|nom|nombre|nome|naam|na[mv]n|jmeno"
+)  # all of it, or the part that no other column has
+_PERSON = re.compile(r"students?|participants?|teilnehmer(in|innen)?|studierende")  # a name, or perhaps an id
+_GIVEN_NAME = re.compile(
+    r"(first|given|fore)(names?)?|vornamen?|prenom|voornaam|forna[mv]n|krestnijmeno|imie"
+)
 _FAMILY_NAME = re.compile(
-    r"(last|family|sur)names?|last|nachname|familienname|nomdefamille|apellidos?|cognome|sobrenome|achternaam|prijmeni|nazwisko"
+    r"(last|family|sur)(names?)?|nachname|familienname|nomdefamille|apell?idos?|cognome|sobrenome|"
+    r"achternaam|e[ft]terna[mv]n|prijmeni|nazwisko"
 )
 _EMAIL = re.compile(r".*(mail|correo|courriel).*")
 _ID = re.compile(
@@ -25,7 +30,7 @@ _ID = re.compile(
 
 
 def plain_title(title: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", title.casefold()))
+    return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", title.casefold().replace("#", "no")))
 
 
 class Columns(NamedTuple):
@@ -45,19 +50,22 @@ class Columns(NamedTuple):
 
     @property
     def is_canvas(self) -> bool:
-        return {"id", "section"} <= set(map(plain_title, self.titles))
+        first, *others = map(plain_title, self.titles)
+        return first in ("student", "lastname", "firstname") and {"id", "section"} <= set(others)
 
 
 def _name_columns(titles: Sequence[str], others: int) -> list[int]:
     """`others` is the number of columns that are known to hold an email or an id."""
-    full, name, given, family = (
+    full, name, person, given, family = (
         [index for index, title in enumerate(titles) if pattern.fullmatch(title)][:1]
-        for pattern in (_FULL_NAME, _NAME, _GIVEN_NAME, _FAMILY_NAME)
+        for pattern in (_FULL_NAME, _NAME, _PERSON, _GIVEN_NAME, _FAMILY_NAME)
     )
     if given and family:
         return sorted(given + family)
     if full or name:
         return full or sorted(name + given + family)
+    if person:
+        return person
     # A column of unknown meaning may hold the other half of the name.
     if (given or family) and len([*filter(None, titles)]) == others + 1:
         return given or family

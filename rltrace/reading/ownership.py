@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rltrace.model.coursework import Owner
+from rltrace.model.coursework import STUDENT_FOLDER, Owner
 from rltrace.model.errors import InputError, Place, Problem, Source, listed, quoted
 from rltrace.reading.answer_sheets import UnreadSheet
 from rltrace.reading.roster import Roster, spellings
@@ -13,6 +13,7 @@ from rltrace.reading.submissions import Submission
 from rltrace.reading.worksheets import Keys
 
 _ENDINGS = re.compile(r"(\.ya?ml)?(\.\w+)?$", re.IGNORECASE)
+_MOST_ATTEMPTS = 3  # A folder with more sheets is no student's own, whatever it is called.
 _PUT_IT_BACK = "Put back the line 'variant' from the blank sheet."
 
 
@@ -48,12 +49,15 @@ class Ownership:
         self._by_plain_name = {_plain(variant): variant for variant in keys.paths}
 
     def _sign_in_path(self, submission: Submission) -> _Sign:
-        if sender := submission.sender:
-            return _Sign(f"{sender.platform}'s name for the file", self.roster.of_sender(sender))
-        for folder in submission.folders:
-            if variants := {folder} & self.keys.paths.keys() or self.roster.called(folder):
-                return _Sign(f"the folder {folder}", variants)
-        return _Sign("the file's name", self.roster.called(_ENDINGS.sub("", submission.name)))
+        if (sender := submission.sender) and (variants := self.roster.of_sender(sender)):
+            return _Sign(f"{sender.platform}'s name for the file", variants)
+        inner = [folder for folder in submission.folders if folder.name != STUDENT_FOLDER][:1]
+        for name, sheets in submission.folders:
+            is_a_variants = (name, sheets) in inner and sheets <= 1 and name in self.keys.paths
+            variants = {name} if is_a_variants else self.roster.named_in(name)
+            if variants and sheets <= _MOST_ATTEMPTS:
+                return _Sign(f"the folder {name}", variants)
+        return _Sign("the file's name", self.roster.named_in(_ENDINGS.sub("", submission.name)))
 
     def _owner(self, variant: str, submission: Submission, typed_name: str) -> Owner:
         """The class list names the student; or else the platform does, unless the sheet agrees with it."""
@@ -75,7 +79,8 @@ class Ownership:
         place = sheet.about["variant"].place if said else _whole(submission)
         claimed = self._by_plain_name.get(_plain(said)) if said else None
         in_path, in_name = self._sign_in_path(submission), self.roster.called(typed_name)
-        conflicts = list(self._conflicts_of_names(submission, typed_name, in_path.variants, in_name))
+        is_anothers = in_path.variants and in_name and not in_path.variants & in_name
+        conflicts = [_of_another(submission, typed_name)] if is_anothers else []
         source, allowed = in_path if in_path.variants else _Sign("the name on the sheet", in_name)
 
         if not allowed or claimed in allowed:
@@ -89,15 +94,6 @@ class Ownership:
                 cause = f"by {source}, this student's variant is {variant}, not {quoted(said)}"
                 conflicts.append(Problem(cause, place, "The sheet is marked against the student's own."))
         return self._owner(variant, submission, typed_name), conflicts
-
-    def _conflicts_of_names(
-        self, submission: Submission, typed_name: str, in_path: set[str], in_name: set[str]
-    ) -> Iterator[Problem]:
-        if submission.sender and len(self.keys.owners) > 1 and not in_path:
-            cause = f"{quoted(submission.sender.name)} is not on the class list"
-            yield Problem(cause, _whole(submission), "Check whose sheet it is.")
-        elif in_path and in_name and not in_path & in_name:
-            yield _of_another(submission, typed_name)
 
     def _last_resort(self, submission: Submission, said: str, place: Place) -> str:
         """A sheet that says no variant may be called after one, as 3.yaml is."""
@@ -114,18 +110,27 @@ class Ownership:
 
     def conflicts_among(self, sheets: Sequence[Signed]) -> Iterator[tuple[int, Problem]]:
         """Those that show only once all sheets are known, each with the index of its sheet."""
-        by_variant, senders = defaultdict[str, list[str]](list), set[str]()
+        files = defaultdict[str, list[str]](list)
         for submission, variant, _ in sheets:
-            by_variant[variant].append(str(submission.path))
-            senders |= spellings(submission.sender.name) if submission.sender else set()
+            files[variant].append(str(submission.path))
+        senders = {submission.sender for submission, _, _ in sheets if submission.sender}
+        names_of_senders = {spelling for sender in senders for spelling in spellings(sender.name)}
+        # If nobody is on the list, the platform hides names or the files only look like a platform's.
+        is_listed = any(map(self.roster.of_sender, senders))
         for index, (submission, variant, typed_name) in enumerate(sheets):
-            if variant in self.keys.owners:
-                if others := [file for file in by_variant[variant][:5] if file != str(submission.path)]:
-                    cause = (
-                        f"the variant {variant} is one student's own, and is also used by {listed(others, 3)}"
-                    )
-                    yield index, Problem(cause, _whole(submission))
-            elif submission.sender:
+            sender, whole = submission.sender, _whole(submission)
+            others = [file for file in files[variant][:5] if file != str(submission.path)]
+            if others and variant in self.keys.owners:
+                cause = f"the variant {variant} is one student's own, and is also used by {listed(others, 3)}"
+                yield index, Problem(cause, whole)
+            if sender and is_listed and not self.roster.of_sender(sender):
+                yield (
+                    index,
+                    Problem(
+                        f"{quoted(sender.name)} is not on the class list", whole, "Check whose sheet it is."
+                    ),
+                )
+            elif sender and not is_listed:
                 names = spellings(typed_name)
-                if names & senders and not names & spellings(submission.sender.name):
+                if names & names_of_senders and not names & spellings(sender.name):
                     yield index, _of_another(submission, typed_name)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import combinations
 
 from rltrace.model.coursework import Owner, folder_name
 from rltrace.reading.submissions import Sender
@@ -31,14 +32,14 @@ class Roster:
 
     def __init__(self, owners: Mapping[str, Owner]) -> None:
         self.owners = owners
-        self._by_spelling = defaultdict[str, set[str]](set)
+        self._by_name, self._by_id = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
         self._by_number = defaultdict[tuple[str, str], set[str]](set)
         for variant, owner in owners.items():
             for spelling in spellings(owner.student or name_in(variant)):
-                self._by_spelling[spelling].add(variant)
+                self._by_name[spelling].add(variant)
             for text in (owner.email, owner.email.partition("@")[0], *owner.ids.values()):
                 if len(text) >= _SHORTEST_ID:
-                    self._by_spelling["".join(_words(text))].add(variant)
+                    self._by_id["".join(_words(text))].add(variant)
             for title, text in owner.ids.items():
                 if platform := _PLATFORM_OF_COLUMN.get(as_keyword(title)):
                     # Moodle writes "Participant 7".
@@ -46,9 +47,17 @@ class Roster:
 
     def called(self, text: str) -> set[str]:
         """The text may be a name, an email, an id or the variant itself."""
-        if exact := {text} & self.owners.keys():
-            return exact
-        return self._by_spelling.get("".join(_words(text))) or {folder_name(tidy(text))} & self.owners.keys()
+        spelling = "".join(_words(text))
+        known = {text} & self.owners.keys() or self._by_name.get(spelling) or self._by_id.get(spelling)
+        return known or {folder_name(tidy(text))} & self.owners.keys()
+
+    def named_in(self, text: str) -> set[str]:
+        """As in Full_Name_hw3. One word alone is too likely to mean something else."""
+        words = _words(text)[: 2 * _MOST_WORDS]
+        runs = (
+            words[first:last] for first, last in combinations(range(len(words) + 1), 2) if last - first > 1
+        )
+        return self.called(text) or set().union(*(self._by_name.get("".join(run), ()) for run in runs))
 
     def of_sender(self, sender: Sender) -> set[str]:
         by_name = self.called(sender.name)

@@ -11,7 +11,7 @@ from rltrace.reading.nodes import Entries, Items, Node, Scalar
 from rltrace.reading.values import final_answer, lone_number
 
 _KINDS = ("step", "episode", "sweep", "iteration")
-_QUOTES = "\"'“”‘’*`"  # with Markdown's marks for bold and code
+_QUOTES = "\"'“”‘’*`$"  # with the marks for bold, code and mathematics
 _MARKUP = f"[{_QUOTES}]{{0,3}}"
 _ARGUMENTS = r"[(\[](?:[^()\[\]\n]|\([^()\n]*\))*[)\]]"
 _WITH_ARGUMENTS = rf"(?:[QVNGER][12₁₂]?|pi|π|greedy|policy) ?{_ARGUMENTS}"
@@ -19,23 +19,32 @@ _ALONE = r"(?:[QVNGER][12₁₂]?|pi|π|greedy|policy|target|delta|δ|change|alp
 _SIGN = r"(?::=|[:=≈←→：]|<-|->)"
 _QUANTITY = rf"{_MARKUP}~?(?:{_WITH_ARGUMENTS}|{_ALONE}(?={_MARKUP} *{_SIGN})){_MARKUP}"
 
-_LEAD = re.compile(r"[ |>{]*(?:(?:[-*•]|[0-9]{1,3}[.)]) +(?=\D))?")
-_COMMENT = re.compile(r"(?:^| )#.*")
+_LEAD = re.compile(r"[ |>{]*(?:(?:[-*•]|[0-9]{1,3}[.)]) +(?=\D))?(?:(?:new|so|then) +)?", re.I)
+_COMMENT = re.compile(r"(?:^| )(?:#|//).*")
 _HEADING = re.compile(r" *#{2,} +")
 _ABOUT = re.compile(rf"{_MARKUP}(variant|student|name){_MARKUP} *(?:[:=]|(?<=variant) ) *(.*?)[ ,]*", re.I)
-_MOMENT = re.compile(
-    rf"{_MARKUP}(?:after |at )?(?:([^\W\d_]{{1,12}})[-_ =#]*([0-9]{{1,12}})|(start|end)){_MARKUP}"
-    rf"(?: \([^()]*\))? *(?:$|(?:[:：)|,;=]|[.–-](?! ?[0-9])){_MARKUP}[ {{]*|(?={_QUANTITY})"
-    # Words may follow a number, as in "Step 2 from B", but "End of my answers" is no moment.
-    r"|(?<=[0-9] )(?=[^\W\d]))",
-    re.I,
+_AFTER_MOMENT = (
+    rf"{_MARKUP}(?: \([^()]*\))? *(?:$|(?:[:：)|,;=]|[.–-](?! ?[0-9])){_MARKUP}[ {{]*|(?={_QUANTITY}))"
+)
+_NUMBERED = re.compile(rf"{_MARKUP}([^\W\d_]{{1,12}})[-_ =#]*([0-9]{{1,12}}){_AFTER_MOMENT}", re.I)
+_IN_A_SENTENCE = re.compile(
+    rf"(?:\w+ ){{0,2}}({'|'.join(_KINDS)}) ?([0-9]{{1,12}})(?:{_AFTER_MOMENT}| )", re.I
+)
+# END is a state, and "Start with the table" is a remark.
+_START_OR_END = re.compile(
+    rf"{_MARKUP}([Ss]tart|START|[Ee]nd){_MARKUP} *[:|,;]{_MARKUP}[ {{]*(?=$|{_QUANTITY})"
 )
 _UNKNOWN_HEADING = re.compile(rf"\w+ ?[0-9]+ *:|(?:\w+ )?(?:{'|'.join(_KINDS)})(?: \w+)? *:?", re.I)
 _ANSWER = re.compile(rf"({_QUANTITY}) *(?:(?:{_SIGN}|[|,;]|is ) *)?", re.I)
 _NEXT_ANSWER = re.compile(rf"[,;] *(?={_QUANTITY} *{_SIGN})", re.I)
 _LOOKS_LIKE_AN_ANSWER = re.compile(r"\w\(|[0-9][.,/][0-9]|^[-−]?[0-9]+$")
+_IS_WORKING = re.compile(r"(?:gamma|γ|lambda|λ|reward|[rnk]|max\b.*?) *[:=]", re.I)
+_STARTS_AS_A_NUMBER = re.compile(r"[-−+=≈~(.0-9]")
+_DIGIT = re.compile("[0-9]")
+_DASH = re.compile(r"\s*[-–] ")
 _LONGEST_LINE = 2000  # Only a whole table is longer, and that is YAML.
 _MOST_ROWS = 2000
+_LIKENESS = 0.74  # "stpe" is this like "step".
 
 
 def holds_two_answers(text: str) -> bool:
@@ -68,7 +77,8 @@ class SheetLines:
         self.problems: list[Problem] = []
         self._lines = [line.span() for line in re.finditer(r"^.*\S", source.text, re.MULTILINE)]
         self._next = 0
-        self._answers: list[tuple[Scalar, Node]] | None = None  # those of the current moment
+        self.homeless: list[tuple[Scalar, Node]] = []  # answers that stand under no moment
+        self._answers = self.homeless  # those of the current moment
         while self._next < len(self._lines):
             self._next += 1
             self._read(*self._without_decoration(*self._lines[self._next - 1]))
@@ -86,11 +96,18 @@ class SheetLines:
 
     def _moment_at(self, start: int, stop: int) -> tuple[str, int] | None:
         """The moment that starts here, and where it ends. `t` and a slip of the keyboard will do."""
-        if not (moment := _MOMENT.match(self.source.text, start, stop)):
-            return None
-        word, number, bare = moment.groups("")
-        kinds = ["step"] if word == "t" else get_close_matches(word.casefold(), _KINDS, 1, 0.74)
-        return (bare.casefold() or f"{kinds[0]} {int(number)}", moment.end()) if bare or kinds else None
+        text = self.source.text
+        if bare := _START_OR_END.match(text, start, stop):
+            return bare[1].casefold(), bare.end()
+        if numbered := _NUMBERED.match(text, start, stop):
+            word = "step" if numbered[1] == "t" else numbered[1].casefold()
+            for kind in get_close_matches(word, _KINDS, 1, _LIKENESS):
+                return f"{kind} {int(numbered[2])}", numbered.end()
+        if spoken := _IN_A_SENTENCE.match(text, start, stop):
+            # "Now step 2" goes on to it, but "as in step 1" only looks back.
+            moment = f"{spoken[1].casefold()} {int(spoken[2])}"
+            return None if moment in self.moments else (moment, spoken.end())
+        return None
 
     def _read(self, start: int, stop: int) -> None:
         text = self.source.text
@@ -103,33 +120,36 @@ class SheetLines:
             self._read_answers(moment[1], stop, after_moment=True)
         elif not _ANSWER.match(text, start, stop) and _UNKNOWN_HEADING.fullmatch(text, start, stop):
             # The answers under it must not be taken for those of the moment above.
-            self._answers = None
+            self._answers = self.homeless
         else:
             self._read_answers(start, stop)
 
     def _read_answers(self, start: int, stop: int, after_moment: bool = False) -> None:
         text = self.source.text
         answer = _ANSWER.match(text, start, stop)
-        if answer and self._answers is not None:
+        is_homeless, line = self._answers is self.homeless, text[start:stop]
+        if answer and not is_homeless:
             self._answers += self._answers_from(answer, stop)
-        elif answer and "(" in answer[1] and re.search("[0-9]", text[answer.end() : stop]):
-            self._refuse(
-                start, stop, "this answer stands under no moment", "Put a line such as 'step 1:' above it."
-            )
-        elif self._answers is None:
+        elif answer:
+            found = self._answers_from(answer, stop)
+            self.homeless += [
+                (k, v) for k, v in found if isinstance(v, Scalar) and "(" in k.text and _DIGIT.search(v.text)
+            ]
+        elif is_homeless or _IS_WORKING.match(line):
             return
         elif (after_moment or not self._answers) and self._is_number(start, stop):
             # With no name, it answers the moment's question if that has only one.
             self._answers.append((self._text(start, start), self._value(start, stop)))
-        elif _LOOKS_LIKE_AN_ANSWER.search(text[start:stop]):
+        elif _LOOKS_LIKE_AN_ANSWER.search(line):
             self._refuse(start, stop, "this line may hold an answer", "Write it like 'Q(s,a): 0.5'.")
 
     def _refuse(self, start: int, stop: int, cause: str, mend: str) -> None:
         self.problems.append(Problem(cause, Place(self.source, start, stop), mend))
 
     def _is_number(self, start: int, stop: int) -> bool:
+        text = self._value(start, stop).text
         try:
-            return lone_number(final_answer(self.source.text[start:stop])) is not None
+            return bool(_STARTS_AS_A_NUMBER.match(text)) and lone_number(final_answer(text)) is not None
         except InputError:
             return False
 
@@ -138,12 +158,24 @@ class SheetLines:
         answer: re.Match[str] | None = first
         while answer:
             start, key = answer.end(), self._text(*answer.span(1))
-            key = key._replace(text=key.text.strip(_QUOTES).replace("[", "(").replace("]", ")"))
+            key = key._replace(
+                text=key.text.strip(_QUOTES).replace("[", "(").replace("]", ")").replace(";", ",")
+            )
             commas = _NEXT_ANSWER.finditer(text, start, stop)
             comma = next((comma for comma in commas if _depth(text[start : comma.start()]) <= 0), None)
             end = comma.start() if comma else stop
             if "(" in key.text:
-                yield key, self._value(start, end if comma else self._end_of_value(key.text, start, stop))
+                end = end if comma else self._end_of_value(key.text, start, stop)
+                is_after_a_sign = start > answer.end(1) + 1 and "\n" not in text[start:end]
+                if _DASH.match(text, start, end) and _DIGIT.search(text, start, end) and not is_after_a_sign:
+                    self._refuse(
+                        key.place.start,
+                        end,
+                        "this dash may be a minus sign",
+                        "Write 'Q(s,a): -0.5' or 'Q(s,a): 0.5'.",
+                    )
+                else:
+                    yield key, self._value(start, end)
             else:
                 yield from ((key, node) for node in self._table_or_value(key, start, end, is_last=not comma))
             answer = _ANSWER.match(text, comma.end(), stop) if comma else None
@@ -166,7 +198,7 @@ class SheetLines:
     def _value(self, start: int, stop: int) -> Scalar:
         value = self._text(start, stop)
         lines = (_COMMENT.sub("", line).strip() for line in value.text.split("\n"))
-        text = " ".join(lines).strip().rstrip(",}").strip().strip(_QUOTES)
+        text = " ".join(lines).strip().rstrip(",;}✓✔").strip().strip(_QUOTES)
         return value._replace(text=text[1:-1] if text.startswith("[") and text.endswith("]") else text)
 
     def _table_or_value(self, key: Scalar, start: int, stop: int, is_last: bool) -> Iterator[Node]:

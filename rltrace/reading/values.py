@@ -104,10 +104,10 @@ def lone_number(text: str, place: Place | None = None) -> Fraction | None:
 def final_answer(text: str) -> str:
     """Without the working that leads up to it, and without a remark or a full stop after it."""
     *working, answer = (
-        part.strip() for part in re.split("[=≈~]", _REMARK_IN_PARENTHESES.sub("", tidy(text)))
+        part.strip() for part in re.split("=>|[=≈~]", _REMARK_IN_PARENTHESES.sub("", tidy(text)))
     )
     # In '3.8 because γ = 0.9', the last number is not the answer.
-    if any(_NUMBER_AND_WORDS.match(part) for part in working):
+    if any(_NUMBER_AND_WORDS.match(part) or re.match(r"[-+0-9./]+[,;] ", part) for part in working):
         return tidy(text)
     if (remark := _NUMBER_AND_WORDS.match(answer)) and not re.search("[0-9]", answer[remark.end(1) :]):
         return remark[1]

@@ -139,7 +139,7 @@ def class_slide(marks: ClassMarks) -> Slide:
         ]
     for title, files in (
         ("Not marked, as they cannot be read", [each.file for each in marks.unmarked]),
-        ("Check whose work these are", [each.sheet.file for each in every if each.sheet.conflicts]),
+        ("To be looked at", [each.sheet.file for each in every if each.sheet.conflicts]),
     ):
         blocks += said(f"{title}: {listed(files, 50)}.", style="slip") if files else []
     return Slide("The class", blocks)
