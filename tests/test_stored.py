@@ -104,3 +104,36 @@ def test_a_worksheet_of_format_1_is_checked_and_marked():
         ("Student One", 3),
         ("Student Two", 3),
     ]
+
+
+LONG = "a state with a name that is very long"
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *(
+            f"world: {{grid: S . . . 1, actions: [left, right]}}\nalgorithm: sarsa\nalpha: 0.1\n"
+            f"epsilon: 0.3\nsample: {{episodes: 2}}\nseed: {seed}"
+            for seed in range(4)
+        ),
+        f"world: {{start: {LONG}, transitions: ['{LONG}, x, 1, {LONG}, 1/2', '{LONG}, x, 2, END, 1/2']}}"
+        "\nalgorithm: batch-td\nsample: {episodes: 5}",
+    ],
+)
+def test_narrow_and_split_tables_of_an_earlier_golden_are_read(settings, monkeypatch):
+    write("course/a.yaml", f"{settings}\ngamma: 0.9\n")
+    assert cli("check", "--update", "course").status == 0
+    monkeypatch.setattr(recording, "LAYOUT", recording.LAYOUT + 1)
+    assert cli("check", "course").status == 0
+
+
+def test_a_tiny_number_in_an_earlier_golden_counts(monkeypatch):
+    write(
+        "course/a.yaml",
+        "world: {transitions: ['A, x, 2e-10, END']}\nalgorithm: value-iteration\ngamma: 1\ndigits: 10",
+    )
+    assert cli("check", "--update", "course").status == 0
+    monkeypatch.setattr(recording, "LAYOUT", recording.LAYOUT + 1)
+    edit("course/a.yaml", "2e-10", "9e-10")
+    assert cli("check", "course").status == 1

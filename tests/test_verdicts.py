@@ -167,3 +167,44 @@ def test_expected_sarsa_shows_the_epsilon_that_its_update_uses():
     cli("worksheet", "s.yaml", "--variants=1", "-o", "out", "--format=plain")
     sheet = " ".join(Path("out/001/student/sheet.txt").read_text("utf-8").split())
     assert "the ε of the next choice in s′" in sheet and "step's own ε" not in sheet
+
+
+def test_sweeps_that_have_not_settled_keep_their_ties():
+    final = plan(["A, stay, 0, A", "A, go, 1, END", "B, on, 1, B"], sweeps=2).final
+    assert final["greedy"]["A"] == ["stay", "go"]
+
+
+CHANCE_LOOP = ["a, wait, 0, a, 1/2", "a, wait, 0, b, 1/2", "b, wait, 0, a"]
+
+
+def test_a_value_that_a_loop_keeps_by_chance_is_refused():
+    with pytest.raises(rltrace.InputError, match="its true value is 0"):
+        plan([*CHANCE_LOOP, "a, grab, 3, c", "c, pay, -5, END"], tolerance=0.01)
+    with pytest.raises(rltrace.InputError, match="its true value is 0"):
+        plan(CHANCE_LOOP, "policy-evaluation", policy="uniform", init={"V(a)": -3}, tolerance=0.01)
+    assert plan([*CHANCE_LOOP, "a, go, 3, END"], tolerance=0.01).final["V"] == {"a": 3, "b": 3}
+
+
+def test_policy_iteration_leaves_a_fair_bet_that_ties_with_the_way_out():
+    final = plan([*FAIR_BET[1:], "a, out, 3, END"], "policy-iteration").final
+    assert (final["V"], final["policy"]) == ({"a": 3}, {"a": "out"})
+
+
+@pytest.mark.parametrize("algorithm", OPTIMISERS)
+def test_on_a_large_lake_the_policy_shown_earns_the_optimum(algorithm):
+    """Here some best actions take so long to end that a gap below rounding loses the reward."""
+    from gymnasium.envs.toy_text.frozen_lake import generate_random_map
+
+    world = rltrace.world_from_gym("FrozenLake", desc=generate_random_map(24, 0.93, seed=5))
+    final = plan(world, algorithm, ties="first").final
+    shown = {state: actions[0] for state, actions in final["greedy"].items()}
+    assert plan(world, "policy-evaluation", policy=shown).final["V"] == pytest.approx(final["V"], abs=1e-6)
+
+
+@pytest.mark.parametrize("epsilon", ["1 - 2^t/(1+2^t)", "1/2^(2^t)"])
+@pytest.mark.parametrize("runs", [2, 40])
+def test_simulate_follows_a_schedule_with_a_part_too_large_for_a_float(epsilon, runs):
+    world = {"start": "A", "transitions": ["A, x, 1, END"]}
+    scenario = {"world": world, "algorithm": "sarsa", "gamma": 1, "alpha": 0.5, "epsilon": epsilon}
+    (result,) = rltrace.simulate(scenario, runs, episodes=1100, cores=1)
+    assert set(result.curves["return"].mean) == {1}

@@ -42,6 +42,13 @@ _LANES: Arithmetic = {
 }
 
 
+def can_follow(schedule: Schedule) -> bool:
+    """In floats, a schedule such as 2^t/(1 + 2^t) comes to ∞/∞."""
+    counters = np.logspace(3, 9, 7)
+    with np.errstate(all="ignore"):
+        return not np.isnan(compiled(schedule.expression, _LANES)(counters, counters, counters)).any()
+
+
 class Block(NamedTuple):
     """What some ticks did, as tick × lane."""
 

@@ -40,14 +40,23 @@ class Loops:
         legal = self.world.legal
         return [[i for i, a in enumerate(legal[s]) if policy[s][a]] for s in self.world.states]
 
-    def under(self, policy: Policy | Picks) -> tuple[set[int], list[int]]:
-        """The states that are paid nothing ever again, and those that are paid for ever."""
-        taken, states = self._taken(policy), range(len(self.successors))
-        sources: list[list[int]] = [[] for _ in range(len(states) + 1)]
+    def _sources_under(self, taken: Sequence[Sequence[int]]) -> list[list[int]]:
+        sources: list[list[int]] = [[] for _ in range(len(taken) + 1)]
         for state, actions in enumerate(taken):
             for action in actions:
                 for successor in self.successors[state][action]:
                     sources[successor].append(state)
+        return sources
+
+    def never_leaving(self, policy: Policy, states: Collection[int]) -> list[int]:
+        """Those of the states from which the policy reaches neither another state nor an end."""
+        outside = {ENDED, *range(len(self.successors))}.difference(states)
+        return sorted(set(states) - _reaching(self._sources_under(self._taken(policy)), outside))
+
+    def under(self, policy: Policy | Picks) -> tuple[set[int], list[int]]:
+        """The states that are paid nothing ever again, and those that are paid for ever."""
+        taken, states = self._taken(policy), range(len(self.successors))
+        sources = self._sources_under(taken)
         if len(_reaching(sources, [ENDED])) > len(states):
             return set(), []
         paying = [state for state in states if any(self.pays[state][action] for action in taken[state])]

@@ -8,7 +8,6 @@ from rltrace.algorithms.rules import expectation, largest, look_ahead
 from rltrace.engine.exact_model import Values, weights_of
 from rltrace.engine.snapshot import Snapshot
 from rltrace.engine.solver import Solver
-from rltrace.engine.tied_loops import earning_actions
 from rltrace.model.events import Frame, Plan, Read, Update, Worked
 from rltrace.model.numbers import ZERO, Number
 from rltrace.model.policy import Row, tie_margin
@@ -74,16 +73,29 @@ class PlanSnapshot(Snapshot):
         lowest = top - tie_margin(self.scenario.gamma) * abs(top) if isinstance(top, float) else top
         return [a for a, value in row.items() if value >= lowest]
 
+    @property
+    def _claims_the_optimum(self) -> bool:
+        """A number of sweeps that has not settled claims only the best for that many steps."""
+        plan, scenario = self.plan, self.scenario
+        if self.moment.kind != "end":
+            return plan.method == "solve" and plan.policy is None
+        is_cut_short = scenario.sweeps is not None and scenario.sweeps == plan.unsettled_after
+        return plan.improved is not None or (plan.policy is None and not is_cut_short)
+
     @cached_property
     def without_loops(self) -> dict[str, list[str]]:
         """The best actions of the states in which the tie rule alone might loop for ever and miss V."""
-        is_final = self.moment.kind == "end" or (self.plan.method == "solve" and self.plan.policy is None)
-        if self.scenario.gamma < 1 or not is_final:
+        if self.scenario.gamma < 1 or not self._claims_the_optimum:
             return {}
         states, legal, ties = self.world.states, self.world.legal, self.scenario.ties
         chosen = [[legal[s].index(a) for a in ties.among(self._tied(s))] for s in states]
-        zeros = [state for state, value in enumerate(self.plan.after) if not value]
-        earning = earning_actions(self.solver.loops, self._best_places, chosen, zeros)
+        earning = self.solver.earning_actions(self.plan.after, chosen)
+        is_one_policy = all(len(places) == 1 for places in chosen)
+        if self.solver.why_floats and is_one_policy and not self.plan.unsettled_after:
+            picks = self.solver.first_of([earning.get(state, places) for state, places in enumerate(chosen)])
+            sure = self.solver.surely_earning(self.plan.after, picks)
+            if sure != picks:
+                earning = {state: [pick] for state, pick in enumerate(sure)}
         return {
             states[state]: [legal[states[state]][place] for place in places]
             for state, places in sorted(earning.items())

@@ -8,7 +8,7 @@ from rltrace.engine.solver import NotFinite, Solver
 from rltrace.model import limits
 from rltrace.model.errors import InputError, listed
 from rltrace.model.events import Event, Frame, Picks, Plan, Remark, ToFloats
-from rltrace.model.numbers import ZERO, Number, equal
+from rltrace.model.numbers import ZERO, Number, equal, size
 from rltrace.model.policy import Policy
 from rltrace.model.quantities import Cell, Moment
 from rltrace.model.scenario import Scenario
@@ -71,7 +71,8 @@ class Planner:
         again = self.solver.sweep(self.V, policy)
         held = [i for i in stays if equal(again[i], self.V[i]) and not equal(self.V[i], true[i])]
         slack = (self.scenario.tolerance or 0) if policy is None else 0
-        if stuck := [i for i in held if policy or self.V[i] > true[i] + slack or self.V[i] < 0]:
+        stuck = [i for i in held if policy or self.V[i] > true[i] + slack or self.V[i] < 0]
+        if stuck := stuck or self._held_by_chance(policy, true):
             first = stuck[0]
             raise InputError(
                 f"with γ = 1 the sweeps settle at V({self.states[first]}) = {float(self.V[first]):.6g}, "
@@ -81,6 +82,14 @@ class Planner:
                 "Leave out sweeps and tolerance to get the true values, or use a gamma below 1.",
             )
 
+    def _held_by_chance(self, policy: Policy | None, true: Values) -> list[int]:
+        """Where chance moves within the loop, its values even out and never quite stop changing."""
+        loops, slack = self.solver.loops, self.scenario.tolerance or 0
+        gaps = {i: self.V[i] - value for i, value in enumerate(true) if not equal(self.V[i], value)}
+        if policy:
+            return loops.never_leaving(policy, [i for i, gap in gaps.items() if size(gap) > slack])
+        return sorted(loops.staying({i: loops.free_actions(i) for i, gap in gaps.items() if gap > slack}))
+
     def evaluate(self, policy: Policy | Picks) -> None:
         self._record("solve", self.solver.evaluate(policy), policy)
 
@@ -89,6 +98,8 @@ class Planner:
         improved = self.solver.improve(self.V, current)
         if improved == current and self.scenario.gamma == 1:
             improved = self._stay_where_free(current)
+        elif self.scenario.gamma == 1 and self.solver.loops.under(improved)[1]:
+            improved = self._leave_tied_loops(improved)
         # In floats, rounding could bring a policy back.
         self.tried.add(hash(tuple(current)))
         if hash(tuple(improved)) in self.tried:
@@ -113,6 +124,16 @@ class Planner:
                 )
             )
         return [stays.get(state, pick) for state, pick in enumerate(picks)]
+
+    def _leave_tied_loops(self, picks: Picks) -> Picks:
+        """A loop whose rewards average 0 ties with the way out, and a policy that takes it has no value."""
+        leaving = self.solver.earning_actions(self.V, [[pick] for pick in picks])
+        if leaving:
+            names = listed((self.states[i] for i in sorted(leaving)), 6)
+            self.remarks.append(
+                Remark(f"In {names}, the tie goes to an action that leads on, not round a loop.")
+            )
+        return self.solver.first_of([leaving.get(state, [pick]) for state, pick in enumerate(picks)])
 
     def go_to_fixed_point(self) -> None:
         optimum = self.solver.optimum(self.V)[0]

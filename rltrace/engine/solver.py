@@ -7,15 +7,17 @@ from typing import Protocol, TypeVar
 from rltrace.engine.exact_model import ExactModel, TooLong, Values
 from rltrace.engine.journal import TOO_LONG
 from rltrace.engine.loops import Loops
+from rltrace.engine.tied_loops import Actions, earning_actions
 from rltrace.model import limits
 from rltrace.model.errors import InputError, listed
 from rltrace.model.events import Picks
-from rltrace.model.numbers import Number, equal
+from rltrace.model.numbers import Number, equal, size
 from rltrace.model.policy import Policy
 from rltrace.model.scenario import Scenario
 from rltrace.model.world import World
 
 Answer = TypeVar("Answer")
+_MOST_MISSED = 1e-7  # as a share of the largest value
 
 
 class Model(Protocol):
@@ -107,6 +109,29 @@ class Solver:
 
     def best(self, V: Values) -> Sequence[Sequence[int]]:
         return self.model.best(self.model.vector(V))
+
+    def earning_actions(self, V: Values, chosen: Actions) -> dict[int, list[int]]:
+        """With γ = 1, other best actions for the states in which `chosen` may loop and earn less than V."""
+        zeros = [state for state, value in enumerate(V) if not value]
+        return earning_actions(self.loops, self.best(V), chosen, zeros)
+
+    def first_of(self, actions: Actions) -> Picks:
+        """In each state, the one that wins a tie."""
+        legal = [self.world.legal[s] for s in self.world.states]
+        return [
+            names.index(self.scenario.ties.order([names[place] for place in places])[0])
+            for names, places in zip(legal, actions, strict=True)
+        ]
+
+    def surely_earning(self, optimum: Values, picks: Picks) -> Picks:
+        """In floats, best actions can take so long to end that the gaps hidden by rounding add up."""
+        try:
+            missed = self.change(optimum, self.evaluate(picks))
+            if missed <= _MOST_MISSED * max(map(size, optimum)):
+                return picks
+        except InputError:
+            pass
+        return self.optimum(optimum)[1]
 
     def improve(self, V: Values, current: Picks | None) -> Picks:
         return self.model.improve(self.model.vector(V), current)

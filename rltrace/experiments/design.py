@@ -85,6 +85,8 @@ class Design:
         world = self.scenario.world
         if self.scenario.algorithm.name not in lock_step.ALGORITHMS or not self.amount:
             return False
+        if not all(map(lock_step.can_follow, filter(None, (self.scenario.alpha, self.scenario.epsilon)))):
+            return False
         return max(map(len, world.transitions.values())) * self.layout.move_count <= _MOST_OUTCOMES
 
     def draws(self, run: int) -> Draws:

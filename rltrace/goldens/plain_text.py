@@ -9,6 +9,11 @@ from rich.cells import cell_len
 
 _TITLE = re.compile(r"─── (.*?) *─*")
 _VALUE_OF_UP = re.compile(r"↑[-*\[(]*[0-9]")
+# These spaces can line up down a table, as in "←0 →1", "exit 5" and "2 of 8", and they part no columns.
+_SPACE_IN_A_CELL = re.compile(
+    r"(?<=[0-9\])]) (?=→[-*\[(0-9])|(?<=exit) (?=[-*\[(0-9])|(?<=[0-9]) (?=of )|(?<= of) (?=[0-9])"
+)
+_JOINT = "\u00a0"
 _TOP_OF_TABLE = re.compile(r"┌[─┬]*┐|(?<= )─+(?= |$)")
 
 
@@ -61,7 +66,7 @@ def _by_column(line: str) -> list[str]:
 
 def tables_in(paragraph: Paragraph) -> Iterator[ShownTable]:
     """They stand side by side, each with a box round it or a rule under its header."""
-    lines = list(map(_by_column, paragraph.lines))
+    lines = [_by_column(_SPACE_IN_A_CELL.sub(_JOINT, line)) for line in paragraph.lines]
     tops = sorted(
         (cell_len(line[: top.start()]), index, top[0].startswith("┌"))
         for index, line in enumerate(paragraph.lines[:3])
@@ -77,19 +82,20 @@ def tables_in(paragraph: Paragraph) -> Iterator[ShownTable]:
             yield ShownTable(caption, titles, _rows(cells, paragraph.line + header + 2))
 
 
+def _text(line: list[str], left: int, right: int) -> str:
+    return "".join(line[left:right]).replace(_JOINT, " ").strip()
+
+
 def _between_bars(lines: Sequence[list[str]]) -> list[list[str]]:
     """A rule has no cells."""
     bars = [column for column, character in enumerate(lines[0]) if character == "│"]
     return [
-        ["".join(line[left + 1 : right]).strip() for left, right in pairwise(bars)] if "│" in line else []
+        [_text(line, left + 1, right) for left, right in pairwise(bars)] if "│" in line else []
         for line in lines
     ]
 
 
 def _between_gaps(lines: Sequence[list[str]]) -> list[list[str]]:
-    def text(line: list[str], left: int, right: int) -> str:
-        return "".join(line[left:right]).strip()
-
     def is_gap(column: int) -> bool:
         return all(line[column : column + 1] in ([], [" "]) for line in lines)
 
@@ -101,12 +107,12 @@ def _between_gaps(lines: Sequence[list[str]]) -> list[list[str]]:
         if (
             not gap
             and spans
-            and not (text(lines[0], left, right) and any(text(line, *spans[-1]) for line in lines[1:]))
+            and not (_text(lines[0], left, right) and any(_text(line, *spans[-1]) for line in lines[1:]))
         ):
             spans[-1] = (spans[-1][0], right)
         elif not gap:
             spans.append((left, right))
-    return [[text(line, *span) for span in spans] for line in lines]
+    return [[_text(line, *span) for span in spans] for line in lines]
 
 
 def _rows(lines: Sequence[list[str]], first_line: int) -> list[tuple[int, list[str]]]:

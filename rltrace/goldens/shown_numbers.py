@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from rltrace.model.numbers import FLOAT_TOLERANCE, Notation, Number, size
+from rltrace.model.numbers import Notation, Number, size
 from rltrace.model.quantities import Value
 
 DECIMAL = r"-?[0-9]{1,400}(?:\.[0-9]{1,400})?(?:e[-+][0-9]{1,3})?"
@@ -19,7 +19,8 @@ def shows(text: str, value: Value, digits: int) -> bool:
     numerator, _, denominator = text.partition("/")
     shown = Fraction(numerator) / int(denominator or 1)
     unit = Fraction(10) ** (int(numerator.partition("e")[2] or 0) - digits)
-    return size(shown - Fraction(value)) <= unit / 2 + Fraction(FLOAT_TOLERANCE) * max(1, size(shown))
+    last_bits = 1e-12 * (abs(value) + 1e-3) if isinstance(value, float) else 0
+    return size(shown - Fraction(value)) <= unit / 2 + Fraction(last_bits)
 
 
 def shows_in_order(texts: Iterable[str], values: Iterable[Number], digits: int) -> bool:

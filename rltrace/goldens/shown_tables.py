@@ -27,8 +27,8 @@ class TableCheck:
         self.printed = {claim.quantity: claim.value for claim in errata if claim.moment == snapshot.moment}
 
     def differences(self) -> Iterator[Difference]:
-        header = self.table.header
-        of_row = self._map_row if not header[0] else self._model_row if header[-1] == "seen" else self._row
+        is_model = self.table.caption.startswith("The model that") or self.table.header[-1] == "seen"
+        of_row = self._map_row if not self.table.header[0] else self._model_row if is_model else self._row
         for line, (label, *cells) in self.table.rows:
             try:
                 yield from ((line, cause) for cause in of_row(label, cells))
@@ -83,13 +83,17 @@ class TableCheck:
                 yield from self._words(label, text, listed(self._actions(title, label), 6))
 
     def _model_row(self, state: str, cells: Sequence[str]) -> Iterator[str]:
-        reward, next_state, seen = cells
+        """A table that is too wide comes in parts, each with some of the columns."""
+        shown = dict(zip(self.table.header[1:], cells, strict=True))
         counts = self.snapshot.frame.all(ImpliedModel)[0].counts[state]
-        if not any(
-            shows(reward, r, self.digits) and (s2, seen) == (next_state, f"{count} of {sum(counts.values())}")
-            for (r, s2), count in counts.items()
-        ):
-            yield f"the episodes do not lead from {state} to {reward}, {next_state} {seen} times"
+        for (reward, next_state), count in counts.items():
+            now = {"s′": next_state, "seen": f"{count} of {sum(counts.values())}"}
+            if all(
+                shows(text, reward, self.digits) if title == "r" else text == now[title]
+                for title, text in shown.items()
+            ):
+                return
+        yield f"the model that the episodes imply has no row {', '.join([state, *cells])}"
 
     def _map_row(self, label: str, cells: Sequence[str]) -> Iterator[str]:
         if (grid := self.world.grid) is None:

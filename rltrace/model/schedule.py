@@ -101,7 +101,8 @@ def compiled(expression: Expression, arithmetic: Arithmetic) -> Formula:
 
 def _in_decimals(formula: Formula, t: int, k: int, n: int) -> float:
     """A part such as the 2^t of 1/2^t may be too large for a float while the whole is not."""
-    with localcontext(Emax=MAX_EMAX, Emin=MIN_EMIN):
+    with localcontext(Emax=MAX_EMAX, Emin=MIN_EMIN) as context:
+        context.traps[Overflow] = False
         value = float(formula(t, k, n))
     if math.isinf(value):
         raise OverflowError
@@ -146,7 +147,7 @@ class Schedule:
                     raise self.error(t, f"is {float(value):.15g}")
             except ZeroDivisionError:
                 raise self.error(t, "divides by zero") from None
-            except (OverflowError, Overflow):
+            except OverflowError:
                 raise self.error(t, "overflows: it is too large for a number") from None
             except (ValueError, InvalidOperation):
                 raise self.error(t, "has no value") from None

@@ -62,7 +62,7 @@ def check_wrappers(environment: Any) -> None:
     """The table belongs to the innermost environment, and knows nothing of what is wrapped round it."""
     layer = environment
     while layer is not getattr(layer, "unwrapped", layer):
-        for method in (type(layer).step, type(layer).reset):
+        for method in filter(None, (getattr(type(layer), name, None) for name in ("step", "reset"))):
             owner = method.__qualname__.partition(".")[0]
             if owner not in _TRANSPARENT or not method.__module__.startswith("gymnasium."):
                 raise InputError(
@@ -71,4 +71,4 @@ def check_wrappers(environment: Any) -> None:
                     None,
                     "Pass env.unwrapped to go without it, or give the changed table to world_from_arrays.",
                 )
-        layer = layer.env
+        layer = getattr(layer, "env", layer.unwrapped)
