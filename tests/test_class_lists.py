@@ -62,6 +62,7 @@ def test_a_name_listed_twice_is_refused():
         ("Vorname,Name\nFirst1,Last1\nFirst2,Last2", BOTH),
         ("Prénom,Nom\nFirst1,Last1\nPrénom,Nom\nFirst2,Last2", BOTH),
         ("Name,Surname,ID\nFirst1,Last1,1\nFirst2,Last2,2", BOTH),
+        ("Name,ID,Email\nFirst1 Last1,1,a@example.org\nFirst2 Last2,2,\nTotal,3,", BOTH),
         ("Full name,First name\nFirst1 Last1,First1\nFirst2 Last2,First2", BOTH),
         ("Name,ID,Section\nFirst1 Last1,1,A\nFirst2 Last2,,", BOTH),
         ("Student,Name\n1001,First1 Last1\n1002,First2 Last2", BOTH),

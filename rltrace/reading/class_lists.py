@@ -19,6 +19,7 @@ _NAME_THE_COLUMNS = "Say which columns hold the name with --name-columns, by the
 _WORD_OF_A_TITLE = re.compile(
     r"\b(list|liste|class|course|roster|students|participants)\b|:\s*$", re.IGNORECASE
 )
+_SUMMARY_ROWS = ("pointspossible", "total", "totals", "average", "overallaverage", "classaverage")
 Line = tuple[str, Place]
 Listed = tuple[Owner, Place]
 
@@ -56,9 +57,9 @@ def _is_no_student(owner: Owner, cells: Sequence[str], columns: Columns) -> bool
     )
     is_test = sorted(re.findall(r"\w+", owner.student.casefold())) == ["student", "test"]
     is_preview = any(text.endswith("_previewuser") for text in owner.ids.values())
-    is_points = plain_title(owner.student) == "pointspossible"
+    is_summary = plain_title(owner.student) in _SUMMARY_ROWS and not owner.email
     is_header = list(cells) == list(columns.titles)
-    return is_points or is_preview or is_header or (columns.is_canvas and (is_test or not has_id_or_section))
+    return is_summary or is_preview or is_header or (columns.is_canvas and (is_test or not has_id_or_section))
 
 
 def _in_columns(lines: Sequence[Line], separator: str, columns: Columns) -> Iterator[Listed]:

@@ -44,6 +44,8 @@ def main():
         "ladybug-value-iteration",
     ):
         measure(
-            f"200 variants of {name}", ["worksheet", name, "--variants", 200, "-o", name, "--set=seed=0"], 10
+            f"200 variants of {name}",
+            ["worksheet", name, "--variants", 200, "-o", name, "--force", "--set=seed=0"],
+            10,
         )
         measure(f"200 sheets of {name}", ["grade", name, hand_in(name)], 3)
