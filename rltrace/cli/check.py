@@ -18,8 +18,6 @@ from rltrace.reading.files import BUNDLED, YAML_ENDINGS, files_in, find_scenario
 from rltrace.reading.loader import read_scenario
 from rltrace.teaching.expectations import failures
 
-_BY_ITS_RESULTS = "the results in its golden"
-
 
 def _files(paths: list[str]) -> Iterator[tuple[Path, bool]]:
     """Each file, and whether it must be a scenario: it was asked for by name, or it has a golden."""
@@ -31,10 +29,10 @@ def _files(paths: list[str]) -> Iterator[tuple[Path, bool]]:
             yield find_scenario(path), True
 
 
-def _check(path: Path, scenario: Scenario, update: bool) -> tuple[list[Problem], str]:
-    """What failed, and what was checked."""
+def _check(path: Path, scenario: Scenario, update: bool) -> tuple[list[Problem], str, bool]:
+    """What failed, what was checked, and whether the golden is in an earlier layout."""
     problems, text = failures(scenario), golden_text(scenario)
-    golden = golden_of(path)
+    golden, is_earlier_layout = golden_of(path), False
     counts = {"expect": len(scenario.expect), "errata": len(scenario.errata)}
     done = [f"{count} in {key}" for key, count in counts.items() if count]
     if update and problems:
@@ -49,12 +47,12 @@ def _check(path: Path, scenario: Scenario, update: bool) -> tuple[list[Problem],
     elif golden.parent.is_dir():
         differences, is_earlier_layout = compare(golden, scenario, text)
         problems += differences
-        done.append(_BY_ITS_RESULTS if is_earlier_layout else "golden")
+        done.append("the results in its golden" if is_earlier_layout else "golden")
     elif not done:
         problems.append(
             Problem("there is nothing to check", None, "Add expect, or record a golden with --update.")
         )
-    return problems, ", ".join(done)
+    return problems, ", ".join(done), is_earlier_layout
 
 
 def command(
@@ -85,7 +83,7 @@ def command(
             document = read_document(path)
             if world_in(document) or not (must_be_scenario or is_scenario(document)):
                 continue
-            problems, done = _check(path, read_scenario(document, path.parent), update)
+            problems, done, is_earlier_layout = _check(path, read_scenario(document, path.parent), update)
         except InputError as error:
             print(f"ERROR {label}", flush=True)
             tell(f"{error}\n")
@@ -93,7 +91,7 @@ def command(
             continue
         tally["failed" if problems else "passed"] += 1
         print(f"FAIL  {label}" if problems else f"ok    {label}: {done}")
-        tally["earlier"] += not problems and done.endswith(_BY_ITS_RESULTS)
+        tally["earlier"] += is_earlier_layout and not problems
         for problem in problems:
             print(problem._replace(place=problem.place or Place(Source(label))), end="\n\n")
     if not tally:

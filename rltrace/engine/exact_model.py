@@ -74,8 +74,7 @@ class ExactModel:
     def improve(self, V: Values, current: Picks | None) -> Picks:
         picks = []
         for state, best in enumerate(self.best(V)):
-            legal = self.world.legal[self.world.states[state]]
-            first = legal.index(self.ties.order([legal[place] for place in best])[0])
+            first = self.ties.first_place(self.world.legal[self.world.states[state]], best)
             picks.append(current[state] if current and current[state] in best else first)
         return picks
 

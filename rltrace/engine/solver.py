@@ -117,11 +117,8 @@ class Solver:
 
     def first_of(self, actions: Actions) -> Picks:
         """In each state, the one that wins a tie."""
-        legal = [self.world.legal[s] for s in self.world.states]
-        return [
-            names.index(self.scenario.ties.order([names[place] for place in places])[0])
-            for names, places in zip(legal, actions, strict=True)
-        ]
+        pairs = zip(self.world.states, actions, strict=True)
+        return [self.scenario.ties.first_place(self.world.legal[s], places) for s, places in pairs]
 
     def surely_earning(self, optimum: Values, picks: Picks) -> Picks:
         """In floats, best actions can take so long to end that the gaps hidden by rounding add up."""

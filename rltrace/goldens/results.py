@@ -66,9 +66,9 @@ def differences(recorded: str, scenario: Scenario) -> list[Difference]:
     for slide in others:
         waiting[_moment_of(slide.title)].append(slide)
     world = scenario.world
-    cells = [
+    cells = (
         Cell(name, s, a) for s in world.states for name, a in (("V", ""), *(("Q", a) for a in world.legal[s]))
-    ]
+    )
     plan_cells = {str(cell): cell for cell in cells} if scenario.algorithm.plans else {}
     for snapshot in snapshots_at(scenario, filter(None, waiting)):
         for slide in waiting.pop(snapshot.moment):

@@ -86,6 +86,9 @@ class Problem(NamedTuple):
     place: Place | None = None
     mend: str = ""
 
+    def is_in(self, file: str) -> bool:
+        return self.place is not None and str(self.place).startswith(file)
+
     def __str__(self) -> str:
         lines = [f"{self.place or 'rltrace'}: {self.cause}"]
         lines += [f"  {line}" for line in (self.place.excerpt() if self.place else [])]

@@ -1,6 +1,6 @@
 """Greedy actions, the tie rule and ε-greedy probabilities."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -21,6 +21,10 @@ class Ties(NamedTuple):
     def order(self, actions: Sequence[str]) -> Sequence[str]:
         """Best liked first."""
         return sorted(actions, key=self.ranking.index) if self.ranking else actions
+
+    def first_place(self, legal: Sequence[str], places: Iterable[int]) -> int:
+        """Of some places among the legal actions, the one that wins the tie."""
+        return legal.index(self.order([legal[place] for place in places])[0])
 
     def among(self, best: Sequence[str]) -> tuple[str, ...]:
         """The actions that the rule leaves of those that tie."""

@@ -35,7 +35,7 @@ def _test(mark: Mark, marked: Marked) -> Record:
 def _shown_at_once(marks: ClassMarks, is_marked: bool) -> str:
     """A message about any file but the student's own could quote the key."""
     own = {*(each.sheet.file for each in marks.marked), *(each.file for each in marks.unmarked)}
-    about_sheets = [p for p in marks.faults if p.place and any(str(p.place).startswith(file) for file in own)]
+    about_sheets = [p for p in marks.faults if any(map(p.is_in, own))]
     told = [str(problem) for problem in (*faults(marks), *about_sheets)]
     if not is_marked:
         return "\n\n".join([_NOT_MARKED, *(told or [_NO_REASON])])

@@ -73,7 +73,7 @@ def _as_sentence(problem: Problem) -> str:
 def unmarked_slide(unmarked: Unmarked) -> Slide:
     """A fault in the key is not for the student to read."""
     file, owner, error = unmarked
-    own = [problem for problem in error.problems if str(problem.place).startswith(file)]
+    own = [problem for problem in error.problems if problem.is_in(file)]
     blocks = said(file, style="muted") + said(*map(_as_sentence, own), style="slip")
     return Slide(f"{owner.student or file}: not marked", blocks)
 
