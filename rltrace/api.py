@@ -6,19 +6,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rltrace.engine.lookup import values_at
+from rltrace.mistakes.errata import as_printed
 from rltrace.model.errors import InputError
 from rltrace.model.numbers import Notation
 from rltrace.model.quantities import Claim, Value
 from rltrace.model.scenario import Scenario
 from rltrace.output.formats import RUN_FORMATS, choose_format, render_run
 from rltrace.output.records import Records
+from rltrace.parsing.nodes import typed
 from rltrace.reading import loader
 from rltrace.reading.imported import world_from_arrays, world_from_gym
 from rltrace.reading.loader import Origin
-from rltrace.reading.nodes import typed
 from rltrace.reading.quantities import QuantityReader, read_moment
 from rltrace.slides.blocks import View
-from rltrace.teaching.errata import as_printed
 
 if TYPE_CHECKING:
     from rltrace.experiments.simulation import Simulation
@@ -64,7 +64,7 @@ class Replay:
         claim = Claim(read_moment(typed(at)), asked, None)
         if (printed := scenario.overwrites.get(claim.moment, {}).get(asked)) is not None:
             return printed
-        return values_at(scenario, [claim])[claim[:2]]
+        return values_at(scenario, [claim])[claim.ask]
 
     def render(self, format: str = "plain") -> str:
         """In any format of `rltrace run`."""

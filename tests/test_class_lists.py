@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from rltrace.reading.students import read_students
+from rltrace.coursework.students import read_students
 from tests.running import write
 from tests.test_worksheet import keys, make
 

@@ -13,8 +13,8 @@ import yaml
 
 from rltrace.algorithms.registry import ALGORITHMS
 from rltrace.cli.main import COMMANDS, build_app
+from rltrace.mistakes.catalogue import CATALOGUE
 from rltrace.reading import keys
-from rltrace.teaching.mistakes import CATALOGUE
 from tests.running import ROOT, cli, write
 
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rltrace.teaching.mistakes import CATALOGUE
+from rltrace.mistakes.catalogue import CATALOGUE
 from tests.running import cli, write
 
 SARSA = """

@@ -8,10 +8,10 @@ from random import Random
 import pytest
 
 from rltrace.model.numbers import in_full
-from rltrace.reading.nodes import typed
-from rltrace.reading.rows import Row
-from rltrace.reading.schedules import read_schedule
-from rltrace.reading.values import lone_number
+from rltrace.parsing.nodes import typed
+from rltrace.parsing.rows import Row
+from rltrace.parsing.schedules import read_schedule
+from rltrace.parsing.values import lone_number
 from tests.fuzz.targets import SEEDS, is_taken
 
 ODD = [*"()[]{},:?*-|#~^/\"'\n\t 019", "...", "1e99", "−", "é", "\x1b", "END", "0,5", "undefined", ""]

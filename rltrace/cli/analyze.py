@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from rltrace.analysis.convergence import glie, robbins_monro
+from rltrace.analysis.theory import Analysis
 from rltrace.cli.options import (
     File,
     Fractions,
@@ -22,8 +24,6 @@ from rltrace.output.records import FORMAT, Record, by_state, dumps, final_tables
 from rltrace.reading.loader import load
 from rltrace.slides.analysis import analysis_slides
 from rltrace.slides.blocks import View
-from rltrace.teaching.convergence import glie, robbins_monro
-from rltrace.teaching.theory import Analysis
 
 FORMATS = (*SLIDE_FORMATS, "json")
 

@@ -10,13 +10,13 @@ import typer
 from rltrace.cli.options import scenario_names
 from rltrace.cli.streams import tell
 from rltrace.goldens.recording import compare, golden_of, golden_text
+from rltrace.mistakes.expectations import failures
 from rltrace.model.errors import InputError, Place, Problem, Source, printable
 from rltrace.model.scenario import Scenario
 from rltrace.output.files import cannot_write, write_whole
-from rltrace.reading.document import read_document
+from rltrace.parsing.document import read_document
 from rltrace.reading.files import BUNDLED, YAML_ENDINGS, files_in, find_scenario, is_scenario, world_in
 from rltrace.reading.loader import read_scenario
-from rltrace.teaching.expectations import failures
 
 
 def _files(paths: list[str]) -> Iterator[tuple[Path, bool]]:

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from rltrace.analysis.comparison import Comparison
 from rltrace.cli.options import (
     File,
     Fractions,
@@ -26,7 +27,6 @@ from rltrace.reading.loader import load_variants, source_of
 from rltrace.reading.settings import label_of, varied_settings
 from rltrace.slides.blocks import View
 from rltrace.slides.comparison import Parting, SideBySide, policy_cause
-from rltrace.teaching.comparison import Comparison
 
 FORMATS = (*SLIDE_FORMATS, "json")
 

@@ -18,22 +18,22 @@ from rltrace.cli.options import (
 )
 from rltrace.cli.progress import progress_bar
 from rltrace.cli.streams import emit, refuse_to_overwrite, tell
+from rltrace.coursework.submissions import Submission, submissions_in
+from rltrace.coursework.worksheets import Keys
 from rltrace.marking.class_marks import ClassMarks, mark_class
 from rltrace.marking.marker import Marker
+from rltrace.mistakes.expectations import written
+from rltrace.mistakes.precision import holds
+from rltrace.mistakes.verdicts import CREDITED
 from rltrace.model.coursework import folder_name
 from rltrace.model.errors import InputError, Place, Problem, Source
 from rltrace.output import gradescope, markdown, marks_data
 from rltrace.output.files import write_folder
 from rltrace.output.formats import SLIDE_FORMATS, choose_format
+from rltrace.parsing.nodes import from_python
+from rltrace.parsing.values import keyword
 from rltrace.reading.loader import load
-from rltrace.reading.nodes import from_python
-from rltrace.reading.submissions import Submission, submissions_in
-from rltrace.reading.values import keyword
-from rltrace.reading.worksheets import Keys
 from rltrace.slides.marks import class_slide, doubts, feedback_slide, unmarked_slide
-from rltrace.teaching.expectations import written
-from rltrace.teaching.precision import holds
-from rltrace.teaching.verdicts import CREDITED
 
 FORMATS = (*SLIDE_FORMATS, "json", "csv", "gradescope")
 _BYTE_ORDER_MARK = "\ufeff"
@@ -44,7 +44,7 @@ def _marker(path: Path, settings: list[str] | None, credited: Collection[str], o
     guard_inputs(scenario, output)
     marker = Marker(scenario, credited)
     for claim in scenario.expect:
-        if not holds(claim, right := marker.questions[claim[:2]]):
+        if not holds(claim, right := marker.questions[claim.ask]):
             tell(
                 Problem(
                     f"expect has {claim.text}, but sheets are marked against {written(right)}", claim.place

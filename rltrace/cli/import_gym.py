@@ -9,10 +9,10 @@ from rltrace.cli.options import Output
 from rltrace.cli.streams import emit
 from rltrace.model.errors import InputError, quoted
 from rltrace.output.scenario_file import as_yaml
+from rltrace.parsing.values import as_number
 from rltrace.reading.environments import make_environment
 from rltrace.reading.imported import world_from_gym
 from rltrace.reading.settings import assignments
-from rltrace.reading.values import as_number
 
 
 def _with_numbers(value: object) -> object:

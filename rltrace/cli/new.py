@@ -9,9 +9,9 @@ from rltrace.cli.options import scenario_names
 from rltrace.model.errors import printable
 from rltrace.output.files import write_new
 from rltrace.output.scenario_file import as_yaml
+from rltrace.parsing.text import read_text
 from rltrace.reading.files import BUNDLED, find_scenario
 from rltrace.reading.loader import load
-from rltrace.reading.text import read_text
 
 _TEMPLATE = Path(__file__).with_name("template.yaml")
 _ADVICE = "# After a change, expect and errata need new numbers: 'rltrace check' shows what they are.\n"

@@ -10,23 +10,23 @@ from rltrace.cli.streams import read_line
 from rltrace.engine.positions import is_within, past_the_end, position
 from rltrace.engine.run import Run
 from rltrace.engine.snapshot import Snapshot
+from rltrace.exercises.questions import Question, questions_about
+from rltrace.mistakes.catalogue import CATALOGUE, Rival
+from rltrace.mistakes.precision import is_right
+from rltrace.mistakes.rounding import slack_of
+from rltrace.mistakes.verdicts import RIGHT, WRONG, Verdict, judge
 from rltrace.model.errors import InputError, printable, quoted
 from rltrace.model.quantities import END, START, Claim
 from rltrace.model.scenario import Scenario
 from rltrace.output.terminal import as_text, block_lines, title_lines
-from rltrace.reading.nodes import typed
+from rltrace.parsing.nodes import typed
+from rltrace.parsing.rows import Row
+from rltrace.parsing.values import final_answer, lone_number, tidy
 from rltrace.reading.quantities import QuantityReader
-from rltrace.reading.rows import Row
-from rltrace.reading.values import final_answer, lone_number, tidy
 from rltrace.slides.blocks import Block, Slide, Tables, View, said
 from rltrace.slides.errata import stated
 from rltrace.slides.feedback import diagnosis, hints, prompt
 from rltrace.slides.presenter import Presenter
-from rltrace.teaching.mistakes import CATALOGUE, Rival
-from rltrace.teaching.precision import is_right
-from rltrace.teaching.questions import Question, questions_about
-from rltrace.teaching.rounding import slack_of
-from rltrace.teaching.verdicts import RIGHT, WRONG, Verdict, judge
 
 _UPDATES_A_SLIDE = 200
 

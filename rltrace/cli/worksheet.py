@@ -13,6 +13,9 @@ import typer
 
 from rltrace.cli.options import File, Set, format_option, guard_inputs, settings_from, show_slides
 from rltrace.cli.progress import progress_bar
+from rltrace.coursework.students import read_students
+from rltrace.coursework.worksheets import keys_in, owner_of, seed_of
+from rltrace.exercises.variants import VariantMaker, identity
 from rltrace.model import limits
 from rltrace.model.coursework import BANK, KEY_FILE, SEED_FILE, SHEET, SOLUTION, STUDENT_FOLDER, Owner
 from rltrace.model.errors import InputError, Place, Source, listed
@@ -21,15 +24,12 @@ from rltrace.output import moodle
 from rltrace.output.files import write_folder
 from rltrace.output.formats import choose_format
 from rltrace.output.worksheet_files import ENDINGS, paths_of, seed_file, variant_files
+from rltrace.parsing.nodes import from_python
+from rltrace.parsing.values import whole_number
 from rltrace.reading.files import files_in
 from rltrace.reading.keys import key_name
 from rltrace.reading.loader import load
-from rltrace.reading.nodes import from_python
-from rltrace.reading.students import read_students
-from rltrace.reading.values import whole_number
-from rltrace.reading.worksheets import keys_in, owner_of, seed_of
 from rltrace.slides.blocks import Block, Slide, said
-from rltrace.teaching.exercises import Setter, identity
 
 _BANK = Path(f"{BANK}.xml")
 _GUESSABLE = 10**9
@@ -75,14 +75,14 @@ class _Worksheet:
         self, scenario: Scenario, owners: list[Owner], name: str, draws_values: bool, seed: int
     ) -> None:
         self.scenario, self.owners, self.name, self.seed = scenario, owners, name, seed
-        self.setter = Setter(scenario, draws_values, seed)
+        self.maker = VariantMaker(scenario, draws_values, seed)
         self.hidden, self.drawn = Counter[str](), Counter[Hashable]()
 
     def __iter__(self) -> Iterator[tuple[Path, Iterable[str]]]:
         with progress_bar(len(self.owners)) as update, tempfile.TemporaryFile("w+", encoding="utf-8") as bank:
             for done, owner in enumerate(self.owners):
                 update(done)
-                exercise = self.setter.exercise_for(owner)
+                exercise = self.maker.exercise_for(owner)
                 self.hidden.update(exercise.hidden)
                 self.drawn[identity(exercise.scenario)] += 1
                 yield from variant_files(exercise, owner, self.name)

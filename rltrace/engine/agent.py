@@ -181,7 +181,7 @@ class DrawingAgent:
         return [g := return_from_next(reward, gamma, g) for reward in reversed(rewards)][::-1]
 
     def solve(self, world: World) -> Sequence[Number]:
-        from rltrace.engine.solver import Solver
+        from rltrace.planning.solver import Solver
 
         solver = Solver(world, self.scenario, exact=not isinstance(self.gamma, float))
         return solver.as_numbers(solver.evaluate(uniform(world.legal))) if world.states else []

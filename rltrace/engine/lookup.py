@@ -7,10 +7,8 @@ from itertools import chain
 from rltrace.engine.run import Run
 from rltrace.engine.snapshot import NoMeaning, Snapshot
 from rltrace.model.errors import InputError, Problems
-from rltrace.model.quantities import END, Claim, Moment, Quantity, Value
+from rltrace.model.quantities import END, Ask, Claim, Moment, Quantity, Value
 from rltrace.model.scenario import Scenario
-
-Ask = tuple[Moment, Quantity]
 
 
 def snapshots_at(scenario: Scenario, moments: Iterable[Moment]) -> Iterator[Snapshot]:

@@ -5,9 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from rltrace.algorithms.rules import expectation, largest, look_ahead
-from rltrace.engine.exact_model import Values, weights_of
 from rltrace.engine.snapshot import Snapshot
-from rltrace.engine.solver import Solver
 from rltrace.model.events import Frame, Plan, Read, Update, Worked
 from rltrace.model.numbers import ZERO, Number
 from rltrace.model.policy import Row, tie_margin
@@ -15,6 +13,8 @@ from rltrace.model.quantities import Cell, Quantity, Value
 from rltrace.model.scenario import Scenario
 from rltrace.model.terms import Term, working
 from rltrace.model.world import NO_ACTION
+from rltrace.planning.exact_model import Values, weights_of
+from rltrace.planning.solver import Solver
 
 
 def _plain(value: Number) -> Number:

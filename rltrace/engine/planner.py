@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from rltrace.engine.exact_model import Values
 from rltrace.engine.plan_snapshot import PlanSnapshot
-from rltrace.engine.solver import NotFinite, Solver
 from rltrace.model import limits
 from rltrace.model.errors import InputError, listed
 from rltrace.model.events import Event, Frame, Picks, Plan, Remark, ToFloats
@@ -12,6 +10,8 @@ from rltrace.model.numbers import ZERO, Number, equal, size
 from rltrace.model.policy import Policy
 from rltrace.model.quantities import Cell, Moment
 from rltrace.model.scenario import Scenario
+from rltrace.planning.exact_model import Values
+from rltrace.planning.solver import NotFinite, Solver
 
 
 class Planner:

@@ -7,11 +7,11 @@ import numpy as np
 from rltrace.arrays.choosing import Flags
 from rltrace.arrays.layout import Layout
 from rltrace.arrays.sparse import Floats
-from rltrace.engine.exact_model import Values
-from rltrace.engine.solver import NotFinite, Solver
 from rltrace.experiments.optimality import Optimality
 from rltrace.model.policy import Policy, uniform
 from rltrace.model.quantities import Cell
+from rltrace.planning.exact_model import Values
+from rltrace.planning.solver import NotFinite, Solver
 
 DISTANCE, OPTIMAL = "distance", "optimal"
 

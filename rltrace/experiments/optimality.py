@@ -7,9 +7,9 @@ import numpy as np
 from rltrace.arrays.choosing import Flags
 from rltrace.arrays.layout import Layout
 from rltrace.arrays.sparse import Floats, Indices
-from rltrace.engine.exact_model import Values
-from rltrace.engine.loops import ENDED
-from rltrace.engine.solver import Solver
+from rltrace.planning.exact_model import Values
+from rltrace.planning.loops import ENDED
+from rltrace.planning.solver import Solver
 
 Edge = tuple[int, int, int, int]  # it leads to a state, from a state, if an action is greedy in a state
 

@@ -9,7 +9,7 @@ from rltrace.model.errors import MOST_PROBLEMS, Place, Problem, Source
 from rltrace.model.numbers import Notation
 from rltrace.model.scenario import Scenario
 from rltrace.output.formats import render_run
-from rltrace.reading.text import read_text
+from rltrace.parsing.text import read_text
 from rltrace.slides.blocks import View
 
 # Raise this whenever the plain output changes. Goldens of layout 1 have no line that names it.

@@ -8,11 +8,11 @@ from functools import cached_property
 from rltrace.engine.snapshot import LearningSnapshot, Snapshot, probabilities_of
 from rltrace.goldens.plain_text import Paragraph
 from rltrace.goldens.shown_numbers import DECIMAL, NUMBER, Difference, differs, shows, shows_in_order
+from rltrace.mistakes.precision import holds, is_right
 from rltrace.model.events import Choice, Plan, Transition, Update
 from rltrace.model.quantities import Cell, Quantity, Value
 from rltrace.model.terms import Term, leaf, working
-from rltrace.reading.values import as_number
-from rltrace.teaching.precision import holds, is_right
+from rltrace.parsing.values import as_number
 
 _INDEX = "[₀-₉]+"
 _EQUATION = re.compile(rf"((?:max |Σ π·)?[QVNGE][12]?\(.*?\)|δ|g{_INDEX}) (?::=|=|≈) (.*)")

@@ -5,19 +5,19 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from rltrace.engine.journal import return_name
-from rltrace.engine.lookup import Ask, by_moment
+from rltrace.engine.lookup import by_moment
 from rltrace.engine.run import Run
 from rltrace.engine.snapshot import LearningSnapshot, NoMeaning, Snapshot
 from rltrace.marking.drift import Drift, most_slack
 from rltrace.marking.own_working import own_choice, own_working, solves_a_system
+from rltrace.mistakes.errata import overwrites_from
+from rltrace.mistakes.precision import is_unrounded, number_in
 from rltrace.model.errors import InputError
 from rltrace.model.events import Frame, Transition
 from rltrace.model.numbers import Number, decimals_of, size
-from rltrace.model.quantities import Cell, Claim, Moment, Quantity, Value
+from rltrace.model.quantities import Ask, Cell, Claim, Moment, Quantity, Value
 from rltrace.model.scenario import Overwrites, Scenario
 from rltrace.model.terms import Term
-from rltrace.teaching.errata import overwrites_from
-from rltrace.teaching.precision import as_number, is_unrounded
 
 _RETURN = Quantity("return")
 _DECIMALS_BY_HAND = 4
@@ -76,13 +76,13 @@ class OwnRun:
             if departures or moment in self.hidden:
                 self._go_on_from(departures, here, run, snapshot)
             for claim in followed:
-                given, value = as_number(claim.value), as_number(values[claim.quantity])
+                given, value = number_in(claim.value), number_in(values[claim.quantity])
                 if given is not None and value is not None:
                     self.drift.write_down(claim.quantity, given, value, snapshot)
 
     def _numbers_of(self, departures: Sequence[Claim], frame: Frame) -> dict[Quantity, Number]:
         """The student's own numbers that the working of this moment may use."""
-        numbers = {c.quantity: number for c in departures if (number := as_number(c.value)) is not None}
+        numbers = {c.quantity: number for c in departures if (number := number_in(c.value)) is not None}
         if _RETURN in numbers:
             step = frame.first(Transition)
             self.returns[return_name(step.turn if step else 1)] = numbers[_RETURN]
@@ -95,7 +95,7 @@ class OwnRun:
     ) -> Expected:
         term = own_working(quantity, numbers, snapshot)
         if term is None:
-            slack = self.drift.of_lookup(quantity, as_number(value) or 0)
+            slack = self.drift.of_lookup(quantity, number_in(value) or 0)
             return Expected([value, *own_choice(quantity, numbers, snapshot)], slack, snapshot.frame)
         is_learned = (
             isinstance(snapshot, LearningSnapshot) and quantity.name in self.scenario.algorithm.tables
@@ -108,7 +108,7 @@ class OwnRun:
 
     def _allow_for_elimination(self, answers: Sequence[Claim]) -> None:
         """Solving by hand rounds factors that the equations do not show. Long answers show exact work."""
-        long = {c.quantity for c in answers if decimals_of(as_number(c.value) or 0) > _DECIMALS_BY_HAND}
+        long = {c.quantity for c in answers if decimals_of(number_in(c.value) or 0) > _DECIMALS_BY_HAND}
         for claim in answers:
             expected = self.expected[ask := (claim.moment, claim.quantity)]
             if expected.term and expected.slack and long <= {claim.quantity}:

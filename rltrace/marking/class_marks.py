@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from rltrace.coursework.answer_sheets import UnreadSheet
+from rltrace.coursework.ownership import Ownership, Signed
+from rltrace.coursework.submissions import Submission
+from rltrace.coursework.worksheets import Keys
 from rltrace.marking.marker import Marked, Marker
 from rltrace.model.coursework import AnswerSheet, Unmarked
 from rltrace.model.errors import InputError, Place, Problem, Source, listed
-from rltrace.reading.answer_sheets import UnreadSheet
-from rltrace.reading.ownership import Ownership, Signed
-from rltrace.reading.submissions import Submission
-from rltrace.reading.worksheets import Keys
 
 
 class ClassMarks(NamedTuple):

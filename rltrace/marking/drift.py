@@ -4,13 +4,13 @@ import math
 from collections.abc import Collection, Mapping
 
 from rltrace.engine.snapshot import LearningSnapshot, Snapshot
+from rltrace.mistakes.precision import is_unrounded
+from rltrace.mistakes.rounding import is_within, slack_of, slack_of_two_digits, slack_of_what_is_written
 from rltrace.model.events import Update
 from rltrace.model.numbers import Number, decimals_of
 from rltrace.model.quantities import Cell, Quantity
 from rltrace.model.scenario import Scenario
 from rltrace.model.terms import Term, working
-from rltrace.teaching.precision import is_unrounded
-from rltrace.teaching.rounding import is_within, slack_of, slack_of_two_digits, slack_of_what_is_written
 
 _HUNDREDTH = 0.01
 _MOST_UPDATES = 2000  # Nobody works more by hand, and following them all would be slow.

@@ -3,17 +3,16 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 
-from rltrace.engine.lookup import Ask
+from rltrace.mistakes.catalogue import Rival
+from rltrace.mistakes.precision import number_in
+from rltrace.mistakes.verdicts import RIGHT, WRONG, Verdict
 from rltrace.model.numbers import decimals_of
-from rltrace.model.quantities import Claim
-from rltrace.teaching.mistakes import Rival
-from rltrace.teaching.precision import as_number
-from rltrace.teaching.verdicts import RIGHT, WRONG, Verdict
+from rltrace.model.quantities import Ask, Claim
 
 
 def _decimals(claim: Claim) -> float:
     """Two at the least, since 0.1 may stand for 0.10."""
-    return max(decimals_of(as_number(claim.value) or 0), 2)
+    return max(decimals_of(number_in(claim.value) or 0), 2)
 
 
 class Habits:

@@ -5,18 +5,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from rltrace.engine.lookup import Ask
 from rltrace.marking.carrying import Expected
 from rltrace.marking.shared_slips import slope_in
+from rltrace.mistakes.catalogue import Rival
+from rltrace.mistakes.precision import number_in
+from rltrace.mistakes.rounding import is_within, slack_of_what_is_written
 from rltrace.model.memory import counts_of
 from rltrace.model.numbers import Number, rounded
-from rltrace.model.quantities import Cell, Moment
+from rltrace.model.quantities import Ask, Cell, Moment
 from rltrace.model.scenario import Overwrites, Scenario
 from rltrace.model.schedule import SAMPLE_MEAN
 from rltrace.model.terms import Term, leaf
-from rltrace.teaching.mistakes import Rival
-from rltrace.teaching.precision import as_number
-from rltrace.teaching.rounding import is_within, slack_of_what_is_written
 
 _ONE_MORE_ROUNDING = 0.04  # The wrong count may give a step size that has to be rounded, as 1/3 does.
 
@@ -83,7 +82,7 @@ def misplaced_updates(
             for rival in rivals_of(ask)
             if rival.mistake == "wrong-cell"
             and rival.written_to != cell
-            and (number := as_number(rival.value)) is not None
+            and (number := number_in(rival.value)) is not None
         }
         if cell in written:
             yield HiddenSlip(ask, {moment: written})

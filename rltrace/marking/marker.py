@@ -5,17 +5,17 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from rltrace.engine.lookup import Ask, by_moment, snapshots_at, values_at
+from rltrace.engine.lookup import by_moment, snapshots_at, values_at
 from rltrace.engine.snapshot import NoMeaning
+from rltrace.exercises.questions import every_update
 from rltrace.marking.sheet_verdicts import SheetVerdicts
+from rltrace.mistakes.catalogue import Rival
+from rltrace.mistakes.diagnosis import rivals_at
+from rltrace.mistakes.verdicts import BLANK, VERDICTS, Verdict
 from rltrace.model import limits
 from rltrace.model.coursework import AnswerSheet
-from rltrace.model.quantities import Claim, Value
+from rltrace.model.quantities import Ask, Claim, Value
 from rltrace.model.scenario import Scenario
-from rltrace.teaching.diagnosis import rivals_at
-from rltrace.teaching.mistakes import Rival
-from rltrace.teaching.questions import every_update
-from rltrace.teaching.verdicts import BLANK, VERDICTS, Verdict
 
 
 class Mark(NamedTuple):
@@ -57,7 +57,7 @@ class Marker:
         self.scenario, self.credited = scenario, credited
         if scenario.expect:
             values = values_at(scenario, scenario.expect)
-            self.questions = {claim[:2]: values[claim[:2]] for claim in scenario.expect}
+            self.questions = {claim.ask: values[claim.ask] for claim in scenario.expect}
         else:
             self.questions = every_update(scenario, limits.MARKED_QUESTIONS)
         self._rivals: dict[Ask, list[Rival]] = {}  # shared by all sheets
@@ -71,7 +71,7 @@ class Marker:
         return values
 
     def mark(self, sheet: AnswerSheet) -> Marked:
-        claims = {claim[:2]: claim for claim in sheet.claims}
+        claims = {claim.ask: claim for claim in sheet.claims}
         right = self.questions | self._other_values(ask for ask in claims if ask not in self.questions)
         judged = {ask: claims[ask] for ask in right if ask in claims}
         verdicts = SheetVerdicts(self.scenario, self.questions, judged, right, self._rivals_of).verdicts

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 
 from rltrace.engine.snapshot import LearningSnapshot, Snapshot
+from rltrace.mistakes.precision import is_same, number_in
 from rltrace.model.numbers import Number, equal
 from rltrace.model.policy import best_actions, epsilon_greedy
 from rltrace.model.quantities import ACTION_QUANTITIES, UPDATE_QUANTITIES, Cell, Quantity, Value
 from rltrace.model.terms import Term, leaf
-from rltrace.teaching.precision import as_number, is_same
 
 _EPSILON = Quantity("epsilon")
 
@@ -50,7 +50,7 @@ def own_working(quantity: Quantity, numbers: Mapping[Quantity, Number], snapshot
 
     changed = term.rewritten(own)
     if (reward := quantity._replace(name="R")) in numbers and snapshot.scenario.algorithm.plans:
-        changed += leaf("", numbers[reward] - (as_number(snapshot.value(reward)) or 0))
+        changed += leaf("", numbers[reward] - (number_in(snapshot.value(reward)) or 0))
     return _solved_for(quantity, changed) if changed is not term and solves_a_system(snapshot) else changed
 
 
@@ -59,7 +59,7 @@ def _with_own_probability(part: Term, numbers: Mapping[Quantity, Number], snapsh
     if part.kind != "*" or part.children[0].role != "probabilities" or not (cell := part.children[1].cell):
         return None
     chance = cell._replace(name="pi")
-    own = numbers.get(chance, as_number(next(own_choice(chance, numbers, snapshot), None)))
+    own = numbers.get(chance, number_in(next(own_choice(chance, numbers, snapshot), None)))
     return None if own is None else leaf("probabilities", own) * part.children[1]
 
 

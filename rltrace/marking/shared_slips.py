@@ -9,13 +9,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from rltrace.engine.lookup import Ask
 from rltrace.marking.carrying import Expected
+from rltrace.mistakes.rounding import slack_of_what_is_written
 from rltrace.model.events import Frame, Update
 from rltrace.model.numbers import Number
-from rltrace.model.quantities import Cell
+from rltrace.model.quantities import Ask, Cell
 from rltrace.model.terms import Term, leaf, working
-from rltrace.teaching.rounding import slack_of_what_is_written
 
 Slopes = dict[int, float]  # for a step, what an answer gains if that step's reward is 1 higher
 _LONGEST_RETURN = 200  # steps

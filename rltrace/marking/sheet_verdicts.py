@@ -4,19 +4,18 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
-from rltrace.engine.lookup import Ask
 from rltrace.marking.carrying import Expected, OwnRun
 from rltrace.marking.habits import Habits
 from rltrace.marking.hidden_slips import misplaced_updates, wrong_counts_and_traces
 from rltrace.marking.shared_slips import shared_slips
+from rltrace.mistakes.catalogue import Rival
+from rltrace.mistakes.diagnosis import rivals_at
+from rltrace.mistakes.precision import is_unrounded, number_in
+from rltrace.mistakes.verdicts import CARRIED, RIGHT, ROUNDED, WRONG, Verdict, judge
 from rltrace.model.errors import InputError
 from rltrace.model.numbers import Number
-from rltrace.model.quantities import Claim, Value
+from rltrace.model.quantities import Ask, Claim, Value
 from rltrace.model.scenario import Scenario
-from rltrace.teaching.diagnosis import rivals_at
-from rltrace.teaching.mistakes import Rival
-from rltrace.teaching.precision import as_number, is_unrounded
-from rltrace.teaching.verdicts import CARRIED, RIGHT, ROUNDED, WRONG, Verdict, judge
 
 Rivals = Mapping[Ask, Sequence[Rival]]
 _AMPLIFIED = 3  # How many times larger the error of a solution may be than that of one equation.
@@ -114,7 +113,7 @@ class SheetVerdicts:
     def _is_inexact(self, ask: Ask) -> bool:
         values = [self.right[ask], *(self.own.expected[ask].values if ask in self.own.expected else ())]
         given = self.claims[ask].value
-        return as_number(given) is not None and not any(is_unrounded(given, value) for value in values)
+        return number_in(given) is not None and not any(is_unrounded(given, value) for value in values)
 
     def _settle_unclear(self) -> None:
         if not (unclear := [ask for ask, verdict in self.verdicts.items() if verdict.is_unclear]):
@@ -143,7 +142,7 @@ class SheetVerdicts:
         before_any_slip = set(moments[:first_slip])
         for ask, expected in self.own.expected.items():
             claim, verdict = self.claims[ask], self.verdicts[ask]
-            if verdict.name == CARRIED and as_number(claim.value) is not None:
+            if verdict.name == CARRIED and number_in(claim.value) is not None:
                 true = judge(claim, self.right[ask], (), self.scenario.digits, expected.slack)
                 if ask[0] in before_any_slip or (true.earns_mark and not true.is_coarse):
                     self.verdicts[ask] = verdict._replace(name=ROUNDED)
@@ -155,7 +154,7 @@ class SheetVerdicts:
         return {
             ask: (given, self.own.expected[ask])
             for ask in wrong
-            if (given := as_number(self.claims[ask].value)) is not None
+            if (given := number_in(self.claims[ask].value)) is not None
             and (is_one_slip or ask not in unchanged)
         }
 

@@ -43,6 +43,8 @@ class Quantity(NamedTuple):
 
 # A quantity that is stored in a table.
 Cell = Quantity
+# A question about a run.
+Ask = tuple[Moment, Quantity]
 
 
 class Claim(NamedTuple):
@@ -55,3 +57,7 @@ class Claim(NamedTuple):
     place: Place | None = None
     margin: Fraction | None = None  # half a unit of the last digit, after a ~
     why: str = ""
+
+    @property
+    def ask(self) -> Ask:
+        return self.moment, self.quantity

@@ -5,11 +5,11 @@ from itertools import chain
 
 from rltrace.marking.class_marks import ClassMarks
 from rltrace.marking.marker import Mark, Marked, class_mistakes
+from rltrace.mistakes.verdicts import ROUNDED, VERDICTS
 from rltrace.model.coursework import Owner
 from rltrace.model.errors import Problem
 from rltrace.output.records import FORMAT, Record, dumps, json_value
 from rltrace.output.spreadsheet import csv_lines
-from rltrace.teaching.verdicts import ROUNDED, VERDICTS
 
 _HEADING = ("file", "student", "variant")
 

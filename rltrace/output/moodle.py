@@ -5,6 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from rltrace.exercises.variants import Exercise
+from rltrace.mistakes.catalogue import Rival, fitting
+from rltrace.mistakes.precision import is_right
+from rltrace.mistakes.verdicts import WRONG, Verdict
 from rltrace.model.errors import printable
 from rltrace.model.numbers import Notation, Number, as_fraction, rounded, size, to_significant
 from rltrace.model.quantities import Claim
@@ -14,10 +18,6 @@ from rltrace.slides.errata import stated
 from rltrace.slides.feedback import diagnosis
 from rltrace.slides.typeset import Typesetter
 from rltrace.slides.worksheet import problem_blocks
-from rltrace.teaching.exercises import Exercise
-from rltrace.teaching.mistakes import Rival, fitting
-from rltrace.teaching.precision import is_right
-from rltrace.teaching.verdicts import WRONG, Verdict
 
 _LONGEST_TITLE = 200  # Moodle gives up an import at a name of over 255 characters.
 _TEXT_WITH_SIGNS = re.compile(r"(?<=>)(?![-0-9.]*<)(?=[^<]*[^\w\s<])[^<]+")

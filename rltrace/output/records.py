@@ -9,6 +9,7 @@ from typing import Any
 from rltrace.engine.positions import is_within, past_the_end, position
 from rltrace.engine.run import Run
 from rltrace.engine.snapshot import Snapshot
+from rltrace.mistakes.errata import as_printed, explain_errata
 from rltrace.model.events import Operand, Read, RowRead, Rule, ToFloats, Update, Worked
 from rltrace.model.numbers import Number
 from rltrace.model.policy import Row
@@ -17,7 +18,6 @@ from rltrace.model.scenario import Scenario
 from rltrace.model.terms import roles_of
 from rltrace.model.world import NO_ACTION, NO_STATE, World
 from rltrace.slides.blocks import View
-from rltrace.teaching.errata import as_printed, explain_errata
 
 FORMAT = 1
 Record = dict[str, Any]

@@ -55,7 +55,7 @@ def _text(text: str, indent: int, style: Style | None = None) -> Text:
     return result
 
 
-def _drawn(table: Table, look: _Look) -> list[Line]:
+def _rendered(table: Table, look: _Look) -> list[Line]:
     drawn = RichTable(
         box=box.SQUARE if look.is_boxed else box.SIMPLE_HEAD,
         padding=(0, int(look.is_boxed)),
@@ -87,7 +87,7 @@ def _drawn(table: Table, look: _Look) -> list[Line]:
 def _side_by_side(tables: Sequence[tuple[Table, _Look]]) -> list[Line]:
     has_captions = any(table.caption for table, _ in tables)
     columns: list[list[Line]] = [
-        [_BLANK] * (has_captions and not table.caption) + _drawn(table, look) for table, look in tables
+        [_BLANK] * (has_captions and not table.caption) + _rendered(table, look) for table, look in tables
     ]
     lines: list[Line] = [[] for _ in range(max(map(len, columns)))]
     left = 0

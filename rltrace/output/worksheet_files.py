@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from rltrace.exercises.variants import Exercise
+from rltrace.mistakes.expectations import written
 from rltrace.model.coursework import (
     ANSWERS_FILE,
     KEY_FILE,
@@ -21,8 +23,6 @@ from rltrace.output.scenario_file import as_yaml, with_episodes
 from rltrace.slides.blocks import View
 from rltrace.slides.tables import ROWS_IN_A_RESULT
 from rltrace.slides.worksheet import precision, sheet_slides
-from rltrace.teaching.exercises import Exercise
-from rltrace.teaching.expectations import written
 
 ENDINGS = {"markdown": ".md", "latex": ".tex", "html": ".html", "plain": ".txt"}
 

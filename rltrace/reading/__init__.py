@@ -1,1 +1,1 @@
-"""YAML to Scenario, with errors that point at the line."""
+"""Parsed documents to scenarios and experiments."""

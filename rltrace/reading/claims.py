@@ -8,12 +8,12 @@ from rltrace.model.errors import InputError, Place, Problems, quoted
 from rltrace.model.quantities import ACTION_QUANTITIES, Claim, Moment, Quantity
 from rltrace.model.scenario import Scenario
 from rltrace.model.world import NO_STATE
-from rltrace.reading.chances import by_name
+from rltrace.parsing.chances import by_name
+from rltrace.parsing.nodes import Entries, Items, Node, Scalar, entries, is_empty, scalar
+from rltrace.parsing.rows import Row
+from rltrace.parsing.values import DECIMAL, as_keyword, final_answer, lone_number, number, prose, tidy
 from rltrace.reading.keys import Fields
-from rltrace.reading.nodes import Entries, Items, Node, Scalar, entries, is_empty, scalar
 from rltrace.reading.quantities import PAIR, QuantityReader, read_moment
-from rltrace.reading.rows import Row
-from rltrace.reading.values import DECIMAL, as_keyword, final_answer, lone_number, number, prose, tidy
 
 SKIP = "-"
 _LEFT_BLANK = "?-—._ "

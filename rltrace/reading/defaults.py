@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from rltrace.model import limits
 from rltrace.model.errors import InputError, Problems
+from rltrace.parsing.nodes import Items, Node, Scalar, entries, plain
+from rltrace.parsing.rows import Row
+from rltrace.parsing.values import keyword, whole_number
 from rltrace.reading.keys import EXPERIMENT_KEYS, SAMPLE_KEYS, Fields
-from rltrace.reading.nodes import Items, Node, Scalar, entries, plain
-from rltrace.reading.rows import Row
 from rltrace.reading.settings import varied_values
-from rltrace.reading.values import keyword, whole_number
 
 CURVES = ("return", "length", "pulls", "distance", "optimal")
 

@@ -6,10 +6,10 @@ from rltrace.model.errors import InputError, Problems, quoted
 from rltrace.model.numbers import Number
 from rltrace.model.scenario import Algorithm
 from rltrace.model.world import NO_ACTION, NO_STATE, World
+from rltrace.parsing.nodes import Entries, Node
+from rltrace.parsing.rows import Row, rows_in
+from rltrace.parsing.values import keyword, whole_number
 from rltrace.reading.keys import EPISODE_KEYS, SAMPLE_KEYS, Fields
-from rltrace.reading.nodes import Entries, Node
-from rltrace.reading.rows import Row, rows_in
-from rltrace.reading.values import keyword, whole_number
 
 CHANCE, REST = "?", "..."
 

@@ -7,14 +7,14 @@ from rltrace.model.errors import InputError
 from rltrace.model.experiment import Experiment, Variant
 from rltrace.model.quantities import Cell
 from rltrace.model.scenario import Scenario
+from rltrace.parsing.nodes import Entries, Node, from_python
+from rltrace.parsing.rows import Row
+from rltrace.parsing.values import keyword
 from rltrace.reading.defaults import CURVES, read_defaults
 from rltrace.reading.keys import key_name
 from rltrace.reading.loader import Origin, load_variants, source_of
-from rltrace.reading.nodes import Entries, Node, from_python
 from rltrace.reading.quantities import QuantityReader
-from rltrace.reading.rows import Row
 from rltrace.reading.settings import Settings
-from rltrace.reading.values import keyword
 
 USUAL_RUNS = 100
 

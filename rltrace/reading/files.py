@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 from rltrace.model.errors import InputError, Place, Source, quoted, suggestion
-from rltrace.reading.document import parse
+from rltrace.parsing.document import parse
+from rltrace.parsing.nodes import Entries, Node, Scalar
+from rltrace.parsing.text import as_typed_for_yaml, read_text
 from rltrace.reading.keys import WORLD_KEYS, key_name
-from rltrace.reading.nodes import Entries, Node, Scalar
-from rltrace.reading.text import as_typed_for_yaml, read_text
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the folder inside the package, and a checkout has it beside the package.

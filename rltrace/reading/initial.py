@@ -7,9 +7,9 @@ from rltrace.model.errors import InputError
 from rltrace.model.numbers import ZERO, Number
 from rltrace.model.quantities import START, Cell
 from rltrace.model.scenario import Scenario
+from rltrace.parsing.nodes import Entries, Node
+from rltrace.parsing.values import as_keyword, number
 from rltrace.reading.claims import ClaimReader
-from rltrace.reading.nodes import Entries, Node
-from rltrace.reading.values import as_keyword, number
 
 
 def read_init(node: Node, scenario: Scenario) -> tuple[Fraction, dict[Cell, Number]]:

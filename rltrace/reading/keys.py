@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from rltrace.model.errors import InputError, Problems, quoted, suggestion
-from rltrace.reading.nodes import Node, Scalar, entries
-from rltrace.reading.values import as_keyword
+from rltrace.parsing.nodes import Node, Scalar, entries
+from rltrace.parsing.values import as_keyword
 
 
 class Key(NamedTuple):

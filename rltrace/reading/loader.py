@@ -13,20 +13,20 @@ from rltrace.model.errors import InputError, Problems
 from rltrace.model.scenario import Algorithm, Scenario
 from rltrace.model.schedule import SAMPLE_MEAN, Schedule
 from rltrace.model.world import World
-from rltrace.reading.chances import read_policy, read_ties
+from rltrace.parsing.chances import read_policy, read_ties
+from rltrace.parsing.document import read_document
+from rltrace.parsing.nodes import Entries, Node, Scalar, entries, from_python, is_empty, plain
+from rltrace.parsing.rows import Row
+from rltrace.parsing.schedules import read_schedule
+from rltrace.parsing.values import as_keyword, keyword, number, probability, prose, whole_number
 from rltrace.reading.claims import ClaimReader, read_notes
 from rltrace.reading.coherence import check_keys, check_scenario
 from rltrace.reading.defaults import read_defaults
-from rltrace.reading.document import read_document
 from rltrace.reading.episodes import read_episodes, read_sample
 from rltrace.reading.files import find_scenario, read_world_file, world_in
 from rltrace.reading.initial import read_init
 from rltrace.reading.keys import SCENARIO_KEYS, WORLD_KEYS, Fields, key_name
-from rltrace.reading.nodes import Entries, Node, Scalar, entries, from_python, is_empty, plain
-from rltrace.reading.rows import Row
-from rltrace.reading.schedules import read_schedule
 from rltrace.reading.settings import Settings, apply_settings, combinations
-from rltrace.reading.values import as_keyword, keyword, number, probability, prose, whole_number
 from rltrace.reading.worlds import read_world
 
 Origin = str | os.PathLike[str] | Mapping[str, Any]

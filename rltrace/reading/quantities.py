@@ -6,9 +6,9 @@ from rltrace.model.errors import InputError, Place, quoted, suggestion
 from rltrace.model.quantities import END, START, UPDATE_QUANTITIES, Moment, Quantity
 from rltrace.model.scenario import Scenario
 from rltrace.model.world import NO_ACTION, NO_STATE
-from rltrace.reading.nodes import Scalar
-from rltrace.reading.rows import split_outside, unknown
-from rltrace.reading.values import as_keyword, as_name
+from rltrace.parsing.nodes import Scalar
+from rltrace.parsing.rows import split_outside, unknown
+from rltrace.parsing.values import as_keyword, as_name
 
 _MOMENT = re.compile(r"(step|episode|sweep|iteration)-?0*([1-9][0-9]{0,11})")
 _QUANTITY = re.compile(r"([^(]*)(?:\((.*)\))?")

@@ -8,12 +8,12 @@ from typing import Any
 from rltrace.algorithms.registry import ALGORITHMS
 from rltrace.model import limits
 from rltrace.model.errors import InputError, Place, Source, quoted
-from rltrace.reading.document import parse
+from rltrace.parsing.document import parse
+from rltrace.parsing.nodes import Entries, Node, Scalar, from_python, is_empty, plain
+from rltrace.parsing.rows import split_outside
+from rltrace.parsing.text import with_plain_spaces
+from rltrace.parsing.values import as_keyword, as_name, lone_number
 from rltrace.reading.keys import SAMPLE_KEYS, SCENARIO_KEYS, key_name
-from rltrace.reading.nodes import Entries, Node, Scalar, from_python, is_empty, plain
-from rltrace.reading.rows import split_outside
-from rltrace.reading.text import with_plain_spaces
-from rltrace.reading.values import as_keyword, as_name, lone_number
 
 # A value is YAML text, as on the command line, or Python data. An empty one removes the key.
 Settings = Mapping[str, object]

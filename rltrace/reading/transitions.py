@@ -9,22 +9,22 @@ from rltrace.model import limits
 from rltrace.model.errors import InputError, Problems
 from rltrace.model.numbers import ONE, ZERO
 from rltrace.model.world import NO_ACTION, NO_STATE, Outcome
-from rltrace.reading.chances import check_sum
-from rltrace.reading.nodes import Node, Scalar
-from rltrace.reading.rows import Row, rows_in
+from rltrace.parsing.chances import check_sum
+from rltrace.parsing.nodes import Node, Scalar
+from rltrace.parsing.rows import Row, rows_in
 
 EVERY_ACTION = "*"
 _NORMAL = re.compile(r"normal ?\((.*)\)", re.IGNORECASE | re.DOTALL)
 
 
-class Line(NamedTuple):
+class TransitionRow(NamedTuple):
     state: str
     action: str
     outcome: Outcome
     row: Row
 
 
-def read_lines(node: Node, columns: Sequence[str], end: str, problems: Problems) -> list[Line]:
+def read_lines(node: Node, columns: Sequence[str], end: str, problems: Problems) -> list[TransitionRow]:
     """`columns` are those of s, a, r and s' that the rows have; p may follow."""
     lines = []
     for item in rows_in(node):
@@ -36,7 +36,7 @@ def read_lines(node: Node, columns: Sequence[str], end: str, problems: Problems)
     return lines
 
 
-def _line(row: Row, columns: Sequence[str], end: str) -> Line:
+def _line(row: Row, columns: Sequence[str], end: str) -> TransitionRow:
     order = f"The order is {', '.join(columns)}, and then p unless it is 1."
     at_reward, at_chance = columns.index("r"), len(columns)
     if len(row) - len(columns) not in (0, 1):
@@ -54,7 +54,7 @@ def _line(row: Row, columns: Sequence[str], end: str) -> Line:
     if chance is not ONE and not 0 <= chance.numerator <= chance.denominator:
         row.refuse_any_decimal_comma(at_reward)
         raise row.error(at_chance, "a probability must lie in [0, 1]", order)
-    return Line(state, action, Outcome(chance, reward, next_state, spread), row)
+    return TransitionRow(state, action, Outcome(chance, reward, next_state, spread), row)
 
 
 def _reward(row: Row, index: int, order: str) -> tuple[Fraction, Fraction]:
@@ -71,7 +71,7 @@ def _reward(row: Row, index: int, order: str) -> tuple[Fraction, Fraction]:
 
 
 def gathered(
-    lines: Sequence[Line],
+    lines: Sequence[TransitionRow],
     actions_of: Callable[[str], Collection[str]],
     known: Collection[str],
     problems: Problems,

@@ -6,12 +6,12 @@ from dataclasses import replace
 from rltrace.model import limits
 from rltrace.model.errors import InputError, Problems, listed
 from rltrace.model.world import END_STATE, NO_ACTION, NO_STATE, World
-from rltrace.reading.chances import by_name, distribution
+from rltrace.parsing.chances import by_name, distribution
+from rltrace.parsing.nodes import Entries, Node
+from rltrace.parsing.rows import Row, rows_in, unknown
+from rltrace.parsing.values import as_keyword, prose
 from rltrace.reading.keys import GRID_KEYS, SCENARIO_KEYS, WORLD_KEYS, Fields
-from rltrace.reading.nodes import Entries, Node
-from rltrace.reading.rows import Row, rows_in, unknown
-from rltrace.reading.transitions import EVERY_ACTION, Line, gathered, read_lines
-from rltrace.reading.values import as_keyword, prose
+from rltrace.reading.transitions import EVERY_ACTION, TransitionRow, gathered, read_lines
 
 _MISPLACED = dict.fromkeys(
     SCENARIO_KEYS, "It is a key of the scenario, not of the world: take its indentation away."
@@ -100,7 +100,7 @@ def _checked(by_state: Legal, states: tuple[str, ...], ended: set[str], fields: 
     return {state: by_state[state] for state in states}
 
 
-def _lines(fields: Fields, is_bandit: bool, has_actions: bool, end: str) -> list[Line]:
+def _lines(fields: Fields, is_bandit: bool, has_actions: bool, end: str) -> list[TransitionRow]:
     if "transitions" not in fields or not (rows := rows_in(fields["transitions"])):
         return []
     columns = ["s", "a", "r", "s'"] if has_actions else ["s", "r", "s'"]
@@ -114,7 +114,7 @@ def _lines(fields: Fields, is_bandit: bool, has_actions: bool, end: str) -> list
     return read_lines(fields["transitions"], columns, end, Problems())
 
 
-def _in_order(names: Iterable[str], lines: list[Line], what: str) -> tuple[str, ...]:
+def _in_order(names: Iterable[str], lines: list[TransitionRow], what: str) -> tuple[str, ...]:
     """Names that are taken from the rows. Two that differ only in case are surely a slip."""
     ordered = tuple(dict.fromkeys(names))
     folded: dict[str, str] = {}
@@ -126,7 +126,7 @@ def _in_order(names: Iterable[str], lines: list[Line], what: str) -> tuple[str, 
     return ordered
 
 
-def _with_transitions(world: World, lines: list[Line], fields: Fields, is_by_state: bool) -> World:
+def _with_transitions(world: World, lines: list[TransitionRow], fields: Fields, is_by_state: bool) -> World:
     problems = Problems()
     for line in lines:
         if line.state not in world.legal and line.state in world.terminal:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from rltrace.analysis.convergence import Condition, glie, robbins_monro
+from rltrace.analysis.theory import Analysis
 from rltrace.engine.snapshot import Snapshot
 from rltrace.model.errors import listed
 from rltrace.model.numbers import ZERO, equal
@@ -12,10 +14,8 @@ from rltrace.slides.blocks import Block, Box, Equations, Slide, Table, Tables, V
 from rltrace.slides.maps import value_map
 from rltrace.slides.opening import settings, world_blocks
 from rltrace.slides.plan_remarks import loops_remark
-from rltrace.slides.tables import ROWS_IN_A_RESULT, Sheet, captioned, with_column
+from rltrace.slides.tables import ROWS_IN_A_RESULT, TableView, captioned, with_column
 from rltrace.slides.typeset import Typesetter
-from rltrace.teaching.convergence import Condition, glie, robbins_monro
-from rltrace.teaching.theory import Analysis
 
 _CELLS_WORKED = 16
 
@@ -32,7 +32,7 @@ def analysis_slides(analysis: Analysis, view: View) -> Iterator[Slide]:
         lacks * (not world.transitions), *(f"{p[0].upper()}{p[1:]}." for p in analysis.problems), style="slip"
     )
     yield Slide(f"{scenario.heading}, analysed", opening)
-    learned = Sheet(analysis.end, view).tables([analysis.table], is_result=True)
+    learned = TableView(analysis.end, view).tables([analysis.table], is_result=True)
     yield Slide("The run's final table", [Block(Tables(learned)), *_never_tried(analysis)])
     if analysis.optimal and world.has_actions:
         yield Slide("The optimum", _truth(analysis, analysis.optimal, "*", view))
@@ -74,7 +74,7 @@ def _which_policy(analysis: Analysis, view: View) -> list[Block]:
 
 
 def _truth(analysis: Analysis, truth: Snapshot, mark: str, view: View) -> list[Block]:
-    world, sheet, is_optimum = analysis.world, Sheet(truth, view), mark == "*"
+    world, sheet, is_optimum = analysis.world, TableView(truth, view), mark == "*"
     if world.grid:
         tables = [value_map(sheet, truth.greedy if is_optimum else None, "optimal")]
         tables[0] = tables[0]._replace(caption=tables[0].caption.replace("V", f"V{mark}", 1))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from rltrace.analysis.comparison import Compared, Comparison, lines_of
 from rltrace.engine.positions import is_within, position, unit_of
 from rltrace.engine.snapshot import Snapshot
 from rltrace.model.events import Choice, Transition, Update
@@ -15,9 +16,8 @@ from rltrace.slides.errata import stated
 from rltrace.slides.maps import value_map
 from rltrace.slides.opening import settings
 from rltrace.slides.steps import trail_text
-from rltrace.slides.tables import Sheet, captioned
+from rltrace.slides.tables import TableView, captioned
 from rltrace.slides.typeset import Typesetter, quantity_spans
-from rltrace.teaching.comparison import Comparison, Line, lines_of
 
 _MOST_ROWS = 4 * FIRST_STEPS
 _ROLES = {
@@ -33,7 +33,7 @@ _ROLES |= {"values": "a value", "current": "the old value"}
 
 class Parting(NamedTuple):
     moment: Moment
-    line: Line
+    line: Compared
 
 
 class SideBySide:
@@ -57,7 +57,9 @@ class SideBySide:
             if is_wanted and has_room:
                 self._add_rows(lead.moment, snapshots, lines)
 
-    def _add_rows(self, moment: Moment, snapshots: Sequence[Snapshot | None], lines: Sequence[Line]) -> None:
+    def _add_rows(
+        self, moment: Moment, snapshots: Sequence[Snapshot | None], lines: Sequence[Compared]
+    ) -> None:
         notation, rows = self.view.notation, []
         steps = [snapshot.frame.first(Transition) if snapshot else None for snapshot in snapshots]
         if any(steps):
@@ -106,7 +108,7 @@ class SideBySide:
         yield Slide("Results", [Block(Tables(list(map(self._result, self.labels, comparison.ends))))])
 
     def _result(self, label: str, end: Snapshot) -> Table:
-        sheet, algorithm = Sheet(end, self.view), end.scenario.algorithm
+        sheet, algorithm = TableView(end, self.view), end.scenario.algorithm
         if end.scenario.world.grid:
             return captioned(value_map(sheet, end.greedy if algorithm.plans else None), label)
         return captioned(sheet.tables([algorithm.main_table], is_result=True)[0], label)
@@ -121,7 +123,7 @@ class SideBySide:
         blocks = self._about_policy(line) if line.quantity.name == "pi" else self._about_update(line)
         return Slide(f"They first part at {moment}", blocks)
 
-    def _about_policy(self, line: Line) -> list[Block]:
+    def _about_policy(self, line: Compared) -> list[Block]:
         notation, rows = self.view.notation, list(filter(None, line.values))
         action = next(
             (a for a in rows[0] if not all(equal(row.get(a, -1), rows[0][a]) for row in rows)),
@@ -131,7 +133,7 @@ class SideBySide:
         name = Sentence(quantity_spans(line.quantity._replace(action=action))).text
         return said(f"{name} is {chances}.", style="strong") + said(f"What differs is {policy_cause(line)}.")
 
-    def _about_update(self, line: Line) -> list[Block]:
+    def _about_update(self, line: Compared) -> list[Block]:
         blocks: list[Block] = []
         typesetters = [Typesetter(scenario, self.view.notation) for scenario in self.comparison.scenarios]
         for label, update, typesetter in zip(self.labels, line.events, typesetters, strict=True):
@@ -153,7 +155,7 @@ class SideBySide:
         return blocks
 
 
-def policy_cause(line: Line) -> str:
+def policy_cause(line: Compared) -> str:
     first, *others = (event for event in line.events if isinstance(event, Choice))
     if first.values is None or any(other.values is None for other in others):
         return "the policy"

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from rltrace.mistakes.catalogue import Rival
+from rltrace.mistakes.errata import Erratum
 from rltrace.model.numbers import Notation
 from rltrace.model.quantities import Claim, Quantity, Value
 from rltrace.slides.blocks import GLUE, Block, Equation, Equations, Sentence, Span, said
-from rltrace.slides.tables import Sheet
+from rltrace.slides.tables import TableView
 from rltrace.slides.typeset import Typesetter, quantity_spans
-from rltrace.teaching.errata import Erratum
-from rltrace.teaching.mistakes import Rival
 
 
 def stated(quantity: Quantity, value: Value, notation: Notation) -> str:
@@ -94,7 +94,7 @@ def going_on(errata: Sequence[Erratum], notation: Notation, as_printed: bool, st
     return said(f"By the rule, {right}.{'' if is_last else ' We go on from there.'}", stage=stage)
 
 
-def printed_sheet(sheet: Sheet, errata: Sequence[Erratum]) -> Sheet | None:
+def printed_sheet(sheet: TableView, errata: Sequence[Erratum]) -> TableView | None:
     """The tables with the listed cells as printed, if any cell is listed."""
     scenario = sheet.snapshot.scenario
     tabled = ("V", "Q") if scenario.algorithm.plans else scenario.algorithm.tables

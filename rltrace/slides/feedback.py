@@ -1,12 +1,12 @@
 """What a student is told about an answer: hints, the likely mistake, and the right value."""
 
+from rltrace.exercises.questions import Question
+from rltrace.mistakes.verdicts import Verdict
 from rltrace.model.quantities import Claim, Quantity
 from rltrace.model.terms import Term
 from rltrace.slides.blocks import Block, Equation, Equations, Span, said
 from rltrace.slides.errata import rival_line
 from rltrace.slides.typeset import Typesetter
-from rltrace.teaching.questions import Question
-from rltrace.teaching.verdicts import Verdict
 
 _ADVICE = {
     "probability": "Every legal action gets ε/|A(s)|, and the greedy ones share 1 − ε on top.",

@@ -15,7 +15,7 @@ from rltrace.slides.blocks import GLUE, Block, Box, Table, Tables, View, said, s
 from rltrace.slides.draft import Draft
 from rltrace.slides.maps import learner_tables
 from rltrace.slides.steps import step_blocks, trail_text
-from rltrace.slides.tables import LEGEND, ROWS_IN_A_RESULT, Sheet, with_column
+from rltrace.slides.tables import LEGEND, ROWS_IN_A_RESULT, TableView, with_column
 from rltrace.slides.typeset import Typesetter
 from rltrace.slides.working import cells_read, working_blocks
 
@@ -77,7 +77,7 @@ def _implied_model(model: ImpliedModel, view: View) -> list[Block]:
     return [table, *said("V solves V(s) = Σ p·(r + γ·V(s′)) for this model, in all states at once:")]
 
 
-def _result_tables(sheet: Sheet) -> list[Table]:
+def _result_tables(sheet: TableView) -> list[Table]:
     snapshot, tables = sheet.snapshot, learner_tables(sheet, is_result=True)
     world = snapshot.scenario.world
     if snapshot.scenario.algorithm.family != "control" or world.grid or sheet.printed:
@@ -91,7 +91,7 @@ def _result_tables(sheet: Sheet) -> list[Table]:
     return [with_column(tables[-1], "greedy", greedy), *tables[:-1]]
 
 
-def _tables_while_waiting(sheet: Sheet) -> list[Table]:
+def _tables_while_waiting(sheet: TableView) -> list[Table]:
     """Until the episode ends, all that matters is what the agent chooses by, and where it is."""
     scenario = sheet.snapshot.scenario
     if scenario.world.grid:
@@ -132,9 +132,9 @@ def learning_draft(snapshot: LearningSnapshot, view: View) -> Draft:
         updates, Typesetter(scenario, view.notation), stage, view.most(view.most_updates)
     )
 
-    sheet = Sheet(snapshot, view, dict.fromkeys(update.cell for update in updates))
+    sheet = TableView(snapshot, view, dict.fromkeys(update.cell for update in updates))
     earlier = [(0, sheet.before())] if updates else []
-    draw: Callable[[Sheet], list[Table]] | None = _result_tables if kind == "end" else learner_tables
+    draw: Callable[[TableView], list[Table]] | None = _result_tables if kind == "end" else learner_tables
     if step := snapshot.transition:
         read = cells_read([working(update) for update in snapshot.updates()[:1]])
         sheet = replace(sheet, read=read, agent=step.next_state, focus=[step.state, step.next_state])

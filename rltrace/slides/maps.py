@@ -8,7 +8,7 @@ from rltrace.model.policy import best_actions
 from rltrace.model.quantities import Cell
 from rltrace.model.world import Grid
 from rltrace.slides.blocks import Box, Table
-from rltrace.slides.tables import ROWS_IN_A_STEP, Sheet
+from rltrace.slides.tables import ROWS_IN_A_STEP, TableView
 
 AGENT = "●"
 _ROWS, _COLUMNS = 12, 12  # of a larger map, the part around the agent is shown
@@ -23,7 +23,7 @@ def _window(size: int, most: int | None, centre: int) -> range:
     return range(first, first + most)
 
 
-def _drawn(
+def _rendered(
     grid: Grid, box_at: Callable[[str | None, str], Box], caption: str, agent: str | None, is_whole: bool
 ) -> Table:
     row, column = next(
@@ -42,7 +42,7 @@ def _drawn(
 
 
 def plain_map(grid: Grid, is_whole: bool = False) -> Table:
-    return _drawn(grid, lambda name, mark: Box(mark, "" if name else "muted"), "The map", None, is_whole)
+    return _rendered(grid, lambda name, mark: Box(mark, "" if name else "muted"), "The map", None, is_whole)
 
 
 def _width(table: Table) -> int:
@@ -50,7 +50,7 @@ def _width(table: Table) -> int:
     return sum(1 + max(len(line) for box in column for line in box.text.split("\n")) for column in columns)
 
 
-def _on_map(sheet: Sheet, box_of: Callable[[str], Box], caption: str) -> Table:
+def _on_map(sheet: TableView, box_of: Callable[[str], Box], caption: str) -> Table:
     world = sheet.snapshot.scenario.world
     assert world.grid
 
@@ -63,10 +63,10 @@ def _on_map(sheet: Sheet, box_of: Callable[[str], Box], caption: str) -> Table:
         return Box("\n".join(lines), box.style or "agent")
 
     is_whole = sheet.view.detail == "full" and sheet.agent is None
-    return _drawn(world.grid, box_at, caption, sheet.agent, is_whole)
+    return _rendered(world.grid, box_at, caption, sheet.agent, is_whole)
 
 
-def value_map(sheet: Sheet, actions_in: ActionsIn | None, arrows_mean: str = "greedy") -> Table:
+def value_map(sheet: TableView, actions_in: ActionsIn | None, arrows_mean: str = "greedy") -> Table:
     """V in each cell, with as many decimals as fit, and arrows for the actions given."""
     snapshot, view = sheet.snapshot, sheet.view
     scenario = snapshot.scenario
@@ -99,7 +99,7 @@ def value_map(sheet: Sheet, actions_in: ActionsIn | None, arrows_mean: str = "gr
     return table
 
 
-def action_map(sheet: Sheet) -> Table | None:
+def action_map(sheet: TableView) -> Table | None:
     """Q in each cell, set round it like a compass, if that fits."""
     world = sheet.snapshot.scenario.world
     assert world.grid
@@ -120,7 +120,7 @@ def action_map(sheet: Sheet) -> Table | None:
     return table if _width(table) + 2 * len(table.header) + 2 <= sheet.view.width else None
 
 
-def grid_tables(sheet: Sheet, is_result: bool = False) -> list[Table]:
+def grid_tables(sheet: TableView, is_result: bool = False) -> list[Table]:
     """A learner's tables: on the map as far as they fit there, and listed beside it."""
     algorithm = sheet.snapshot.scenario.algorithm
     listed = list(algorithm.tables)
@@ -137,7 +137,7 @@ def grid_tables(sheet: Sheet, is_result: bool = False) -> list[Table]:
     return [*maps, *(sheet.tables(listed, is_result) if listed and has_rows else [])]
 
 
-def learner_tables(sheet: Sheet, is_result: bool = False) -> list[Table]:
+def learner_tables(sheet: TableView, is_result: bool = False) -> list[Table]:
     scenario = sheet.snapshot.scenario
     return (
         grid_tables(sheet, is_result)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from rltrace.marking.class_marks import ClassMarks
 from rltrace.marking.marker import Mark, Marked, class_mistakes
+from rltrace.mistakes.catalogue import CATALOGUE
+from rltrace.mistakes.verdicts import BLANK, CARRIED, RIGHT, ROUNDED, VERDICTS, WRONG
 from rltrace.model.coursework import Unmarked
 from rltrace.model.errors import Problem, listed
 from rltrace.model.numbers import Notation
@@ -12,8 +14,6 @@ from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, said
 from rltrace.slides.errata import stated
 from rltrace.slides.feedback import diagnosis
 from rltrace.slides.typeset import Typesetter
-from rltrace.teaching.mistakes import CATALOGUE
-from rltrace.teaching.verdicts import BLANK, CARRIED, RIGHT, ROUNDED, VERDICTS, WRONG
 
 _TOLD = {
     RIGHT: "is right.",

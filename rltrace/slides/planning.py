@@ -13,7 +13,7 @@ from rltrace.slides.blocks import GLUE, Block, Equation, Equations, Span, Table,
 from rltrace.slides.draft import Draft
 from rltrace.slides.maps import value_map
 from rltrace.slides.plan_remarks import horizon_of_sweep, horizons, loops_remark, way_to_the_fixed_point
-from rltrace.slides.tables import ROWS_IN_A_STEP, Sheet, captioned, with_column
+from rltrace.slides.tables import ROWS_IN_A_STEP, TableView, captioned, with_column
 from rltrace.slides.typeset import Typesetter
 from rltrace.slides.working import more_updates
 
@@ -85,7 +85,7 @@ def _taken(snapshot: PlanSnapshot) -> ActionsIn:
     return lambda s: [action for action, chance in (snapshot.policy(s) or {}).items() if chance]
 
 
-def _values(sheet: Sheet, actions_in: ActionsIn | None, title: str, is_result: bool = False) -> Table:
+def _values(sheet: TableView, actions_in: ActionsIn | None, title: str, is_result: bool = False) -> Table:
     world = sheet.snapshot.scenario.world
     if world.grid:
         return value_map(sheet, actions_in, f"the {title}'s" if title == "policy" else title)
@@ -100,7 +100,7 @@ def _improvement(snapshot: PlanSnapshot, view: View, typesetter: Typesetter) -> 
     states = _states_shown(snapshot, view, lambda s: len(world.legal[s]))
     look_aheads = [snapshot.look_ahead(s, a) for s in states for a in world.legal[s]]
     lines = [typesetter.line(Q.name, working(Q), Q.value, "=") for Q in look_aheads if Q.name]
-    sheet = Sheet(snapshot, view)
+    sheet = TableView(snapshot, view)
     if world.grid:
         table = value_map(sheet, lambda s: [snapshot.improved(s) or ""], "the improved policy's")
     else:
@@ -126,7 +126,7 @@ def _improvement(snapshot: PlanSnapshot, view: View, typesetter: Typesetter) -> 
     ]
 
 
-def _result(sheet: Sheet) -> list[Table]:
+def _result(sheet: TableView) -> list[Table]:
     snapshot = sheet.snapshot
     world = snapshot.scenario.world
     tables = [_values(sheet, None if sheet.printed else snapshot.greedy, "greedy", is_result=True)]
@@ -141,11 +141,11 @@ def _result(sheet: Sheet) -> list[Table]:
 
 def planning_draft(snapshot: PlanSnapshot, view: View) -> Draft:
     plan, (kind, number), scenario = snapshot.plan, snapshot.moment, snapshot.scenario
-    typesetter, sheet = Typesetter(scenario, view.notation), Sheet(snapshot, view)
+    typesetter, sheet = Typesetter(scenario, view.notation), TableView(snapshot, view)
     if kind == "end":
         return Draft("Result", [], [], sheet, _result, after=horizons(snapshot) + loops_remark(snapshot))
 
-    def tables(shown: Sheet) -> list[Table]:
+    def tables(shown: TableView) -> list[Table]:
         if plan.policy is not None and plan.method == "solve":
             return [_values(shown, _taken(snapshot), "policy")]
         has_arrows = plan.policy is None and kind != "start" and not shown.is_before

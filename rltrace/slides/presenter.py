@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from rltrace.engine.snapshot import LearningSnapshot, Snapshot
+from rltrace.mistakes.errata import Erratum, as_printed, explain_errata
 from rltrace.model.events import Frame, ToFloats
 from rltrace.model.quantities import Moment
 from rltrace.model.scenario import Scenario
@@ -14,7 +15,6 @@ from rltrace.slides.learning import learning_draft
 from rltrace.slides.opening import opening_blocks
 from rltrace.slides.tables import captioned
 from rltrace.slides.typeset import Typesetter
-from rltrace.teaching.errata import Erratum, as_printed, explain_errata
 
 
 def floats_remark(frame: Frame) -> str:

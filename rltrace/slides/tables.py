@@ -14,7 +14,7 @@ LEGEND = "In tables, * marks a cell just written and [ ] a cell that its target 
 
 
 @dataclass(frozen=True)
-class Sheet:
+class TableView:
     """The tables of a snapshot, as one slide shows them."""
 
     snapshot: Snapshot
@@ -28,7 +28,7 @@ class Sheet:
 
     only: Sequence[str] = ()  # the states to show, in place of all
 
-    def before(self, agent: str | None = None) -> "Sheet":
+    def before(self, agent: str | None = None) -> "TableView":
         return replace(
             self, changed=(), read=(), printed={}, is_before=True, agent=agent, focus=self.states_in_play
         )

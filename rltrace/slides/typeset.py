@@ -17,7 +17,7 @@ _RATIOS = ("alpha", "gamma", "lambda_", "probabilities")
 _SYMBOLS = {"gamma": "γ", "lambda_": "λ", "reward": "r", "probabilities": "p", "g": "g", "delta": "δ"}
 _MOST_ADDENDS = 24
 _UNBROKEN = 24  # characters between parentheses that stay on one line
-Operand = Callable[[Term], list[Span] | None]  # None looks inside a part
+OperandWriter = Callable[[Term], list[Span] | None]  # None looks inside a part
 
 
 def quantity_spans(quantity: Quantity) -> list[Span]:
@@ -33,7 +33,7 @@ def labelled(label: object, line: Equation) -> Equation:
     return line._replace(left=[Span(f"{label}: ".replace(" ", GLUE), "name"), *line.left])
 
 
-def _written(term: Term, operand: Operand, binding: int = 0, is_first: bool = True) -> list[Span]:
+def _written(term: Term, operand: OperandWriter, binding: int = 0, is_first: bool = True) -> list[Span]:
     if term.kind in ("leaf", "part"):
         spans = operand(term)
         if spans is None:

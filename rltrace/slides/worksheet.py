@@ -3,19 +3,19 @@
 from collections.abc import Iterable
 from itertools import count
 
-from rltrace.engine.lookup import Ask
 from rltrace.engine.run import Run
 from rltrace.engine.script import describe
+from rltrace.exercises.walks import SMALL_WORLD
 from rltrace.model import limits
 from rltrace.model.coursework import ANSWERS_FILE
 from rltrace.model.episode import Ending
 from rltrace.model.errors import listed
 from rltrace.model.numbers import Notation, in_full
+from rltrace.model.quantities import Ask
 from rltrace.model.scenario import Scenario
 from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, View, said
 from rltrace.slides.opening import conventions, settings, world_blocks
-from rltrace.slides.tables import Sheet, captioned
-from rltrace.teaching.walks import SMALL_WORLD
+from rltrace.slides.tables import TableView, captioned
 
 _BLANK = "…" * 8
 
@@ -68,7 +68,7 @@ def _starting_tables(scenario: Scenario) -> list[Table]:
         "/" in in_full(value) for value in (scenario.default_value or 0, *scenario.init.values())
     )
     view, run = View(Notation(limits.SHOWN_DIGITS, has_thirds), "full"), Run(scenario)
-    sheet = Sheet(run.snapshot(next(iter(run))), view, only=only)
+    sheet = TableView(run.snapshot(next(iter(run))), view, only=only)
     names = [
         name for name in algorithm.tables if name != "E" and (name != "Q" or "Q1" not in algorithm.tables)
     ]

@@ -5,25 +5,25 @@ from itertools import islice
 from pathlib import Path
 
 import rltrace
+from rltrace.analysis.growth import CannotTell, growth_of
+from rltrace.coursework.answer_sheets import UnreadSheet
 from rltrace.engine.run import Run
 from rltrace.marking.marker import Marker
+from rltrace.mistakes.expectations import failures
+from rltrace.mistakes.verdicts import CREDITED
 from rltrace.model.coursework import AnswerSheet, Owner
 from rltrace.model.errors import InputError
 from rltrace.output.formats import SLIDE_FORMATS, render_run
-from rltrace.reading.answer_sheets import UnreadSheet
-from rltrace.reading.document import parse
+from rltrace.parsing.document import parse
+from rltrace.parsing.nodes import typed
+from rltrace.parsing.rows import Row
+from rltrace.parsing.schedules import read_schedule
+from rltrace.parsing.text import as_typed_for_yaml
+from rltrace.parsing.values import lone_number, number
 from rltrace.reading.loader import read_scenario
-from rltrace.reading.nodes import typed
 from rltrace.reading.quantities import QuantityReader, read_moment
-from rltrace.reading.rows import Row
-from rltrace.reading.schedules import read_schedule
-from rltrace.reading.text import as_typed_for_yaml
-from rltrace.reading.values import lone_number, number
 from rltrace.slides.blocks import View
 from rltrace.slides.marks import feedback_slide
-from rltrace.teaching.expectations import failures
-from rltrace.teaching.growth import CannotTell, growth_of
-from rltrace.teaching.verdicts import CREDITED
 from tests.running import ROOT
 
 LECTURE, GRID = rltrace.load("sarsa-lecture"), rltrace.load("cliff-walking")

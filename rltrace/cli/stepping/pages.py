@@ -3,10 +3,10 @@
 import sys
 
 from rltrace.engine.positions import position, unit_of
+from rltrace.engine.what_if import Path
 from rltrace.model.quantities import END, START
 from rltrace.slides.blocks import Slide
 from rltrace.slides.presenter import Presenter
-from rltrace.teaching.what_if import Path
 
 
 class Pages:

@@ -7,9 +7,9 @@ from rltrace.model.episode import Turn
 from rltrace.model.errors import InputError, listed
 from rltrace.model.numbers import Number
 from rltrace.model.scenario import Scenario
-from rltrace.reading.nodes import typed
-from rltrace.reading.rows import Row, known_name
-from rltrace.reading.values import as_name
+from rltrace.parsing.nodes import typed
+from rltrace.parsing.rows import Row, known_name
+from rltrace.parsing.values import as_name
 
 
 class AskedPlayer:

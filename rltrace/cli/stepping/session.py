@@ -13,17 +13,17 @@ from rltrace.cli.stepping.player import AskedPlayer
 from rltrace.engine.cursor import Cursor
 from rltrace.engine.positions import past_the_end, position, unit_of
 from rltrace.engine.run import Run, experience
+from rltrace.engine.what_if import Path
 from rltrace.model.errors import InputError, quoted
 from rltrace.model.events import Choice, Frame, Transition, Update
 from rltrace.model.scenario import Scenario
 from rltrace.output.files import write_new
 from rltrace.output.scenario_file import as_yaml, with_episodes
-from rltrace.reading.nodes import typed
+from rltrace.parsing.nodes import typed
 from rltrace.reading.quantities import QuantityReader
 from rltrace.slides.blocks import Block, Equation, Equations, Slide, Span, View
 from rltrace.slides.history import history_slide
 from rltrace.slides.presenter import Presenter
-from rltrace.teaching.what_if import Path
 
 _HELP = {
     "space Enter →": "forward",

@@ -1,0 +1,1 @@
+"""Reading what a course produces: class lists, submissions and answer sheets."""

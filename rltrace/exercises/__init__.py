@@ -1,0 +1,1 @@
+"""What quizzes and worksheets ask, and the variants that students get."""

@@ -1,0 +1,1 @@
+"""Which mistake gives a number, and the verdict on one answer."""

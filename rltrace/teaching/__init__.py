@@ -1,1 +1,0 @@
-"""Expectations, mistakes, questions, marking, worksheets and theory."""
