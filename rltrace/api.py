@@ -5,23 +5,22 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from rltrace.engine.lookup import values_at
-from rltrace.mistakes.errata import as_printed
+from rltrace.engine.lookup import Lookup
 from rltrace.model.errors import InputError
 from rltrace.model.numbers import Notation
 from rltrace.model.quantities import Claim, Value
 from rltrace.model.scenario import Scenario
 from rltrace.output.formats import RUN_FORMATS, choose_format, render_run
-from rltrace.output.records import Records
 from rltrace.parsing.nodes import typed
 from rltrace.reading import loader
 from rltrace.reading.imported import world_from_arrays, world_from_gym
 from rltrace.reading.loader import Origin
 from rltrace.reading.quantities import QuantityReader, read_moment
 from rltrace.slides.blocks import View
+from rltrace.slides.records import Records
 
 if TYPE_CHECKING:
-    from rltrace.experiments.simulation import Simulation
+    from rltrace.simulation.results import Simulation
 
 __all__ = ["InputError", "Replay", "load", "replay", "simulate", "world_from_arrays", "world_from_gym"]
 
@@ -49,6 +48,7 @@ class Replay:
         records = Records(scenario, view._replace(detail="summary", steps=None))
         list(records)
         ending = records.ending()
+        self._lookup = Lookup(records.scenario, records.end)
         self.final: dict[str, Any] = ending["final"]
         self.errata: list[dict[str, Any]] = ending["errata"]
 
@@ -60,11 +60,11 @@ class Replay:
     def value(self, quantity: str, at: str = "end") -> Value:
         """Such as value("Q(b,right)", at="step 3"). A Fraction while the run is exact."""
         asked = QuantityReader(self.scenario).quantity(quantity, typed(quantity).place)
-        scenario = as_printed(self.scenario) if self._view.as_printed else self.scenario
+        scenario = self._lookup.scenario
         claim = Claim(read_moment(typed(at)), asked, None)
         if (printed := scenario.overwrites.get(claim.moment, {}).get(asked)) is not None:
             return printed
-        return values_at(scenario, [claim])[claim.ask]
+        return self._lookup.value(claim)
 
     def render(self, format: str = "plain") -> str:
         """In any format of `rltrace run`."""
@@ -109,9 +109,9 @@ def simulate(
     **settings: object,
 ) -> "list[Simulation]":
     """A result for each combination of the varied settings, with its curves and tables as arrays."""
-    from rltrace.experiments import simulation, workers
+    from rltrace.parsing.rows import varied_values
     from rltrace.reading.experiments import read_experiment
-    from rltrace.reading.settings import varied_values
+    from rltrace.simulation import results, workers
 
     varied = {
         key: varied_values(values) if isinstance(values, str) else values
@@ -121,7 +121,5 @@ def simulate(
     variants, runs, _ = read_experiment(
         _origin(scenario), _settings(settings), varied, runs, episodes, steps, cells
     )
-    # Off Linux a worker runs the caller's script again, so there the caller must ask for workers.
-    return simulation.simulate(
-        variants, runs, cores or (workers.available_cores() if sys.platform == "linux" else 1)
-    )
+    reporter = workers.Reporter(compiling=lambda message: print(message, file=sys.stderr))
+    return results.simulate(variants, runs, cores or workers.available_cores(), reporter)

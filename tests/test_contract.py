@@ -10,7 +10,7 @@ import yaml
 from rich.cells import cell_len
 
 import rltrace
-from rltrace.algorithms.registry import ALGORITHMS
+from rltrace.methods import METHODS
 from rltrace.output.formats import SLIDE_FORMATS
 from tests.running import ROOT, SCENARIOS, cli
 
@@ -22,7 +22,7 @@ def test_expectations_errata_and_goldens_hold():
 
 
 def test_every_algorithm_has_a_scenario():
-    assert {rltrace.load(name).algorithm.name for name in SCENARIOS} == set(ALGORITHMS)
+    assert {rltrace.load(name).algorithm.name for name in SCENARIOS} == set(METHODS)
 
 
 @pytest.mark.parametrize("name", SCENARIOS)

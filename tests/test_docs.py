@@ -11,8 +11,8 @@ import pytest
 import typer
 import yaml
 
-from rltrace.algorithms.registry import ALGORITHMS
 from rltrace.cli.main import COMMANDS, build_app
+from rltrace.methods import METHODS
 from rltrace.mistakes.catalogue import CATALOGUE
 from rltrace.reading import keys
 from tests.running import ROOT, cli, write
@@ -78,7 +78,7 @@ def test_everything_is_documented():
     }
     assert [name for name in (*flags, *CATALOGUE) if f"`{name}" not in TEXTS["commands.md"]] == []
     every_key = keys.SCENARIO_KEYS | keys.WORLD_KEYS | keys.EXPERIMENT_KEYS | keys.EPISODE_KEYS
-    words = [*every_key, *ALGORITHMS, *(choice for key in every_key.values() for choice in key.choices)]
+    words = [*every_key, *METHODS, *(choice for key in every_key.values() for choice in key.choices)]
     assert [word for word in words if f"`{word}" not in TEXTS["format.md"]] == []
 
 

@@ -7,15 +7,14 @@ from random import Random
 
 import numpy as np
 import pytest
+from rltrace.arrays import lock_step, streams
+from rltrace.simulation.in_lock_step import LockStepRuns
 
 import rltrace
-from rltrace.algorithms.registry import ALGORITHMS
-from rltrace.arrays import lock_step, streams
 from rltrace.engine.chance import Draws
 from rltrace.engine.run import Run
-from rltrace.experiments import design as designs
-from rltrace.experiments.in_lock_step import LockStepRuns
 from rltrace.model.memory import Memory
+from rltrace.simulation import design as designs
 from tests.running import SCENARIOS, cli
 from tests.terminal import Terminal
 
@@ -103,7 +102,7 @@ def test_every_learner_gets_closer_to_the_truth(algorithm):
     name = next(name for name in SCENARIOS if rltrace.load(name).algorithm.name == algorithm)
     own = rltrace.load(name)
     settings = {"world": "ladybug", "episodes": None, "init": 0, "gamma": 0.5, "max_steps": 30}
-    settings |= {"epsilon": 0.5} if own.algorithm.family == "control" else {"policy": "uniform"}
+    settings |= {"epsilon": 0.5} if own.algorithm.controls else {"policy": "uniform"}
     settings |= {"alpha": 0.1} if own.alpha else {}
     scenario = own if algorithm == "bandit" else rltrace.load(name, **settings)
     few, many = (rltrace.simulate(scenario, 16, episodes=count, cores=1)[0] for count in (1, 150))

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 import rltrace
-from rltrace.algorithms.registry import ALGORITHMS
+from rltrace.methods import METHODS
 from tests.running import ROOT, SCENARIOS, cli, write
 
 
@@ -23,7 +23,7 @@ def keys(folder="out"):
     return {path.parent.name: yaml.load(path.read_bytes(), yaml.BaseLoader) for path in paths}
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", METHODS)
 def test_keys_check_and_their_answers_earn_full_marks(algorithm):
     name = next(name for name in reversed(SCENARIOS) if rltrace.load(name).algorithm.name == algorithm)
     sweeps = ["--set=sweeps=2"] * (algorithm == "policy-evaluation")

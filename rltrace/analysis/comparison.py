@@ -13,7 +13,7 @@ from rltrace.model.numbers import Number, equal
 from rltrace.model.policy import Row
 from rltrace.model.quantities import END, Quantity
 from rltrace.model.scenario import Scenario
-from rltrace.model.terms import Term, working
+from rltrace.model.terms import Term
 
 _OF_THE_EXPERIENCE = ("world", "episodes", "sample", "seed", "max_steps")
 
@@ -46,7 +46,7 @@ class Compared(NamedTuple):
         """Of an update that every run makes: those that were read, not worked out from others that differ."""
         if not all(isinstance(event, Update) for event in self.events):
             return []
-        first, *others = (_operands(working(e)) for e in self.events if isinstance(e, Update))
+        first, *others = (_operands(e.working) for e in self.events if isinstance(e, Update))
         found = {
             key: [term, *(other[key] for other in others)]
             for key, term in first.items()
@@ -78,7 +78,8 @@ class Comparison:
         learn = not any(scenario.algorithm.plans for scenario in scenarios)
         # Runs that were given different experience, or different worlds, each keep their own.
         self.shares_experience = learn and all(
-            scenario.document.get(key) == first.document.get(key) or key not in scenario.algorithm.keys
+            scenario.document.get(key) == first.document.get(key)
+            or all(own.name != key for own in scenario.keys)
             for scenario in scenarios
             for key in _OF_THE_EXPERIENCE
         )

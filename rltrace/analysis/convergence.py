@@ -29,7 +29,7 @@ def _in_the_long_run(growth: Growth, x: str) -> str:
     return f"shrinks like 1/{below[0] if len(below) == 1 else '(' + '·'.join(below) + ')'}"
 
 
-def _judged(schedule: Schedule, test: Callable[[Growth, str], tuple[bool, str]]) -> Condition:
+def _judged(schedule: Schedule, test: Callable[[Growth, str], tuple[bool | None, str]]) -> Condition:
     name, counters = f"{schedule.symbol} = {schedule.text}", sorted(schedule.counters)
     if len(counters) > 1:
         return Condition(None, f"{name} mixes the counters {' and '.join(counters)}, so rltrace cannot tell.")
@@ -37,8 +37,14 @@ def _judged(schedule: Schedule, test: Callable[[Growth, str], tuple[bool, str]])
         growth = growth_of(schedule.expression)
     except CannotTell:
         return Condition(None, f"rltrace cannot tell from its form how {name} behaves in the long run.")
-    if growth.factor < 0 or growth.is_unbounded or (not growth.tends_to_zero and growth.factor > 1):
-        return Condition(None, f"{name} leaves [0, 1] in the long run, so rltrace cannot tell.")
+    if (
+        growth.factor < 0
+        or growth.is_unbounded
+        or (not growth.tends_to_zero and growth.factor > schedule.range.high)
+    ):
+        return Condition(
+            None, f"{name} leaves {schedule.range.name} in the long run, so rltrace cannot tell."
+        )
     holds, why = test(growth, schedule.symbol)
     reason = f"{name} {_in_the_long_run(growth, counters[0]) if counters else 'is constant'}, so {why}."
     if holds and counters != ["n"]:
@@ -57,14 +63,6 @@ def _step_sizes(growth: Growth, alpha: str) -> tuple[bool, str]:
     return True, f"Σ{alpha} = ∞ and Σ{alpha}² < ∞"
 
 
-def _exploration(growth: Growth, _: str) -> tuple[bool, str]:
-    if not growth.tends_to_zero:
-        return False, "the policy never becomes greedy"
-    if not growth.has_infinite_sum:
-        return False, "Σε is finite: exploring may stop for good"
-    return True, "ε → 0 and Σε = ∞"
-
-
 def robbins_monro(scenario: Scenario) -> Condition:
     if scenario.alpha:
         return _judged(scenario.alpha, _step_sizes)
@@ -75,4 +73,7 @@ def robbins_monro(scenario: Scenario) -> Condition:
 
 
 def glie(scenario: Scenario) -> Condition:
-    return _judged(scenario.epsilon, _exploration) if scenario.epsilon else Condition(None, "There is no ε.")
+    if not scenario.exploration:
+        return Condition(None, "There is no ε.")
+    rule, schedule = scenario.exploration
+    return _judged(schedule, lambda growth, _: rule.glie(growth.tends_to_zero, growth.has_infinite_sum))

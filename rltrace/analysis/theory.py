@@ -1,23 +1,28 @@
 """What theory says about a run: the true values, and how its table stands to them."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from rltrace.algorithms.registry import ALGORITHMS
-from rltrace.algorithms.rules import expectation, largest, look_ahead, td_error
-from rltrace.engine.run import Run
+from rltrace.engine.agent import ReplayAgent
+from rltrace.engine.run import ONLY_THE_END, Run
 from rltrace.engine.snapshot import Snapshot
-from rltrace.model.events import Read, Transition, Worked
+from rltrace.methods import policy_evaluation, value_iteration
 from rltrace.model.numbers import ZERO, Number, size
-from rltrace.model.policy import Policy, Row, Ties
+from rltrace.model.policy import Policy, Ties
 from rltrace.model.quantities import Cell
 from rltrace.model.scenario import Scenario
-from rltrace.model.world import NO_ACTION
+from rltrace.model.terms import Term, leaf, part, total
+from rltrace.planning.backups import TracedState, read_by
 from rltrace.planning.solver import NotFinite
+
+
+class _Undefined(Exception):
+    """A next state has no value yet."""
 
 
 class Distance(NamedTuple):
@@ -28,7 +33,7 @@ class Distance(NamedTuple):
 
 def true_values(scenario: Scenario, policy: Policy | None) -> Snapshot:
     """Of a policy, or the optimal ones with all their ties."""
-    algorithm = ALGORITHMS["policy-evaluation" if policy else "value-iteration"]
+    algorithm = (policy_evaluation if policy else value_iteration).METHOD
     planning = Scenario(scenario.world, algorithm, scenario.gamma, policy=policy, ties=Ties(), first_sweeps=0)
     return Run(replace(planning, places=scenario.places)).finish()
 
@@ -38,10 +43,9 @@ class Analysis:
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.world, algorithm = scenario, scenario.world, scenario.algorithm
-        run, tried = Run(scenario), set[tuple[str, str]]()
-        for frame in run:
-            tried.update(step[:2] for step in frame.all(Transition))
-        self.end = run.snapshot(frame)
+        run = Run(scenario, ONLY_THE_END)
+        self.end = run.finish()
+        tried = run.actor.tried if isinstance(run.actor, ReplayAgent) else set()
         pairs = [(s, a) for s in self.world.states for a in self.world.legal[s]]
         self.never_tried = [] if algorithm.plans else [pair for pair in pairs if pair not in tried]
         self.table = algorithm.main_table
@@ -54,16 +58,19 @@ class Analysis:
         self.problems: list[str] = []
         self.optimal = self._solved(None)
         self.of_policy = self._solved(self.policy) if self.policy else None
-        self.seeks_optimum = algorithm.off_policy or algorithm.name in ("value-iteration", "policy-iteration")
-        is_target_fixed = algorithm.name == "expected-sarsa" and scenario.policy and scenario.epsilon
-        self.is_off_policy = algorithm.off_policy or bool(is_target_fixed)
+        self.seeks_optimum = algorithm.seeks_optimum
+        self.is_off_policy = algorithm.seeks_optimum or bool(scenario.policy and scenario.exploration)
 
     def _final_policy(self) -> Policy | None:
         """The fixed policy; else the one that the next step would follow; else the greedy one."""
         policy = {}
         for s, legal in self.world.legal.items():
             row = self.scenario.policy[s] if self.scenario.policy else self.end.policy(s)
-            if row is None and len(legal) > 1 and self.scenario.algorithm.family == "prediction":
+            if (
+                row is None
+                and len(legal) > 1
+                and (self.scenario.algorithm.predicts or not self.end.greedy(s))
+            ):
                 return None
             taken = legal if row or len(legal) == 1 else self.end.greedy(s)
             policy[s] = row or {a: Fraction(a in taken, len(taken)) for a in legal}
@@ -95,45 +102,34 @@ class Analysis:
         where = max(gaps, key=gaps.__getitem__)
         return Distance(gaps[where], where, math.hypot(*map(float, gaps.values())) / math.sqrt(len(gaps)))
 
-    def expected_errors(self, tables: Snapshot) -> Iterator[tuple[Cell, Worked]]:
+    def expected_errors(self, tables: Snapshot) -> Iterator[tuple[Cell, Term]]:
         """The TD error that each cell can expect. Its update is α times that, so both are 0 together."""
         if not self.world.transitions or not (self.seeks_optimum or self.policy):
             return
-
-        def weighed(s: str, values: Row) -> Number:
-            if self.seeks_optimum or not self.policy:
-                return max(values.values())
-            mean: Number = expectation([self.policy[s][a] for a in values], list(values.values()))
-            return mean
+        policy = None if self.seeks_optimum else self.policy
+        backup = (policy_evaluation if policy else value_iteration).backup
 
         @cache
-        def V(s: str) -> Number | None:
+        def next_value(s: str) -> Term:
             if s not in self.world.legal:
-                return ZERO
-            return weighed(s, tables.row("Q", s)) if self.table == "Q" else tables.row("V", s)[NO_ACTION]
+                return leaf("next_values", ZERO)
+            row = tables.row(self.table, s)
+            if None in row.values():
+                raise _Undefined
+            return leaf(
+                "next_values",
+                total(policy[s][a] * row[a] for a in row)
+                if policy and self.table == "Q"
+                else max(row.values()),
+            )
 
+        V, γ = read_by(next_value), leaf("gamma", self.scenario.gamma)
         for cell in self.cells:
-            own = self._number(tables, cell)
-            if own is not None and (target := self._target(cell, V)):
-                yield cell, Worked(td_error(target.value, own), td_error, (target, Read(cell, own)))
-
-    def _target(self, cell: Cell, V: Callable[[str], Number | None]) -> Worked | None:
-        s, gamma = cell.state, self.scenario.gamma
-        weights = {} if self.seeks_optimum or not self.policy else self.policy[s]
-        actions = (
-            [cell.action] if self.table == "Q" else [a for a in self.world.legal[s] if weights.get(a, 1)]
-        )
-        look_aheads = []
-        for action in actions:
-            outcomes = self.world.outcomes(s, action)
-            chances, rewards = [o.probability for o in outcomes], [o.reward for o in outcomes]
-            if None in (values := [V(o.next_state) for o in outcomes]):
-                return None
-            operands = (chances, rewards, gamma, values)
-            look_aheads.append(Worked(look_ahead(*operands), look_ahead, operands))
-        numbers, shares = [Q.value for Q in look_aheads], [weights.get(a) for a in actions]
-        if len(actions) == 1:
-            return look_aheads[0]
-        if weights:
-            return Worked(expectation(shares, numbers), expectation, (shares, look_aheads))
-        return Worked(largest(numbers), largest, (look_aheads,))
+            s, π = cell.state, policy and policy[cell.state]
+            actions = (
+                [cell.action] if self.table == "Q" else [a for a in self.world.legal[s] if not π or π[a]]
+            )
+            if (own := self._number(tables, cell)) is not None:
+                with suppress(_Undefined):
+                    target = backup(TracedState(self.world, s, actions, names_look_aheads=False), V, γ, π)
+                    yield cell, part("target", target) - leaf("current", own, cell)

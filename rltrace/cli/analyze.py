@@ -20,10 +20,11 @@ from rltrace.cli.streams import emit, width_for
 from rltrace.engine.snapshot import Snapshot
 from rltrace.model.numbers import Notation
 from rltrace.output.formats import SLIDE_FORMATS, choose_format
-from rltrace.output.records import FORMAT, Record, by_state, dumps, final_tables, number, row_data
+from rltrace.output.json_text import FORMAT, dumps
 from rltrace.reading.loader import load
 from rltrace.slides.analysis import analysis_slides
 from rltrace.slides.blocks import View
+from rltrace.slides.records import Record, by_state, final_tables, number, row_data
 
 FORMATS = (*SLIDE_FORMATS, "json")
 

@@ -1,5 +1,6 @@
 """rltrace compare"""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 import typer
@@ -21,24 +22,28 @@ from rltrace.cli.options import (
 from rltrace.cli.streams import emit, width_for
 from rltrace.model.errors import InputError
 from rltrace.model.numbers import Notation
+from rltrace.model.scenario import Scenario
 from rltrace.output.formats import SLIDE_FORMATS, choose_format
-from rltrace.output.records import FORMAT, dumps, final_tables, number, row_data, settings_data
+from rltrace.output.json_text import FORMAT, dumps, settings_data
 from rltrace.reading.loader import load_variants, source_of
 from rltrace.reading.settings import label_of, varied_settings
 from rltrace.slides.blocks import View
 from rltrace.slides.comparison import Parting, SideBySide, policy_cause
+from rltrace.slides.records import final_tables, number, row_data
 
 FORMATS = (*SLIDE_FORMATS, "json")
 
 
-def _parting_data(parting: Parting) -> dict[str, Any]:
+def _parting_data(parting: Parting, scenarios: Sequence[Scenario]) -> dict[str, Any]:
     moment, line = parting
     operands = {role: [number(term.value) for term in terms] for role, terms in line.differing_operands()}
     return {
         "at": str(moment),
         "quantity": str(line.quantity),
         "values": [row and row_data(row) for row in line.values],
-        **({"cause": policy_cause(line)} if line.quantity.name == "pi" else {"operands": operands}),
+        **(
+            {"cause": policy_cause(line, scenarios)} if line.quantity.name == "pi" else {"operands": operands}
+        ),
     }
 
 
@@ -76,5 +81,5 @@ def command(
         {"settings": settings_data(own), "algorithm": end.scenario.algorithm.name, "final": final_tables(end)}
         for own, end in zip(varied, shown.comparison.ends, strict=True)
     ]
-    parting = shown.parting and _parting_data(shown.parting)
+    parting = shown.parting and _parting_data(shown.parting, scenarios)
     emit([dumps({"format": FORMAT, "variants": variants, "parting": parting}), "\n"], output)

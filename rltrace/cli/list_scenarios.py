@@ -6,7 +6,7 @@ from typing import Annotated
 from rltrace.cli.options import Output, format_option
 from rltrace.cli.streams import emit
 from rltrace.output.formats import choose_format
-from rltrace.output.records import dumps
+from rltrace.output.json_text import dumps
 from rltrace.parsing.document import read_document
 from rltrace.parsing.nodes import plain
 from rltrace.reading.files import bundled_scenarios, bundled_worlds

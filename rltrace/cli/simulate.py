@@ -1,6 +1,5 @@
 """rltrace simulate"""
 
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +7,7 @@ import typer
 
 from rltrace.cli.options import File, Output, Set, Vary, format_option, guard_inputs, settings_from
 from rltrace.cli.progress import progress_bar
-from rltrace.cli.streams import emit, has_colour, width_for
+from rltrace.cli.streams import emit, has_colour, tell, width_for
 from rltrace.output.formats import choose_format
 from rltrace.reading.defaults import CURVES
 from rltrace.reading.experiments import USUAL_RUNS, read_experiment
@@ -52,10 +51,10 @@ def command(
 
     Example: rltrace simulate experiment-cliff --runs 200 --vary algorithm=sarsa,q-learning
     """
-    from rltrace.experiments.simulation import simulate
-    from rltrace.experiments.workers import available_cores
     from rltrace.output.curves import panels
     from rltrace.output.plot import check_plot, write_plot
+    from rltrace.simulation.results import simulate
+    from rltrace.simulation.workers import Reporter, available_cores
 
     name = choose_format(format_name, output, FORMATS)
     asked = (runs, episodes, steps, watch or (), curves or ())
@@ -67,14 +66,8 @@ def command(
         check_plot(plot)
 
     with progress_bar(runs * len(variants)) as update:
-
-        def progress(done: float) -> None:
-            if name in ("rich", "plain"):
-                import_module("rltrace.output.chart")  # slow, so it is done while the workers run
-            update(done)
-
-        results = simulate(variants, runs, min(available_cores(), cores or available_cores()), progress)
-
+        threads = min(available_cores(), cores or available_cores())
+        results = simulate(variants, runs, threads, Reporter(update, tell))
     labels = [label_of(result.settings) or result.scenario.algorithm.name for result in results]
     if plot:
         write_plot(plot, panels(results, shown), labels, results[0].scenario.heading, runs)

@@ -24,10 +24,10 @@ from rltrace.output import moodle
 from rltrace.output.files import write_folder
 from rltrace.output.formats import choose_format
 from rltrace.output.worksheet_files import ENDINGS, paths_of, seed_file, variant_files
+from rltrace.parsing.fields import key_name
 from rltrace.parsing.nodes import from_python
 from rltrace.parsing.values import whole_number
 from rltrace.reading.files import files_in
-from rltrace.reading.keys import key_name
 from rltrace.reading.loader import load
 from rltrace.slides.blocks import Block, Slide, said
 

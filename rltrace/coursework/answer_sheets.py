@@ -12,11 +12,11 @@ from rltrace.model.errors import MOST_PROBLEMS, InputError, Place, Problem, Sour
 from rltrace.model.quantities import Claim, Moment, Quantity
 from rltrace.model.scenario import Scenario
 from rltrace.parsing.document import parse
+from rltrace.parsing.fields import key_name
 from rltrace.parsing.nodes import Entries, Node, Scalar, entries, is_empty
 from rltrace.parsing.text import as_pasted, as_typed_for_yaml, read_text
 from rltrace.parsing.values import as_name, prose, tidy
 from rltrace.reading.claims import ClaimReader
-from rltrace.reading.keys import key_name
 
 _ABOUT_THE_SHEET = {"variant": "variant", "student": "student", "name": "student"}
 _WRAPPERS = ("expect", "answers")

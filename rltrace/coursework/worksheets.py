@@ -18,10 +18,10 @@ from rltrace.model.coursework import (
 )
 from rltrace.model.errors import InputError, Place, Source
 from rltrace.parsing.document import read_document
+from rltrace.parsing.fields import key_name
 from rltrace.parsing.nodes import Node, entries
 from rltrace.parsing.values import prose, whole_number
 from rltrace.reading.files import find_scenario
-from rltrace.reading.keys import key_name
 
 _OF_A_STUDENT = re.compile(r"(.+)-[0-9a-f]{8}")
 

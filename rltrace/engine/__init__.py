@@ -1,1 +1,1 @@
-"""Forced and drawn experience; running; the value of a quantity at a moment."""
+"""Replaying a scenario: its frames, and the value of a quantity at a moment."""

@@ -1,201 +1,242 @@
-"""An agent that draws its experience, works in floats and keeps no record."""
+"""The agent of a replay. It works in fractions while they stay short, and then in floats."""
 
-import math
-from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
 
-from rltrace.algorithms.rules import return_from_next
-from rltrace.algorithms.tables import Table, Traces
-from rltrace.engine.chance import Draws, Odds
-from rltrace.model import limits
-from rltrace.model.episode import Ending, Sample
+from rltrace.engine.chance import Stream, needs_policy
+from rltrace.engine.experience import DRAWN, impossible_draw
+from rltrace.engine.journal import Parameter
+from rltrace.engine.storage import OutcomeCounts, Table
+from rltrace.engine.timeline import Timeline
+from rltrace.model.episode import Ending
 from rltrace.model.errors import InputError
-from rltrace.model.events import Event, Frame, Operand, Rule
-from rltrace.model.memory import CHOICES, Memory, counts_of
+from rltrace.model.events import Averaging, BestAction, Choice, Drawn, Frame, ImpliedModel, Transition, Update
+from rltrace.model.memory import CHOICES
+from rltrace.model.method import Holds, Learns, NamedDraw, Store
 from rltrace.model.numbers import Number
-from rltrace.model.policy import Row, epsilon_greedy, uniform
-from rltrace.model.scenario import Scenario
-from rltrace.model.world import NO_ACTION, World
+from rltrace.model.policy import first_best, tied_place
+from rltrace.model.quantities import Cell
+from rltrace.model.schedule import Schedule
+from rltrace.model.terms import leaf
+from rltrace.model.world import NO_ACTION
+from rltrace.stores.storage import MissingValue, Value, Values, Where
+from rltrace.stores.tables import implied_cells
 
 
-def too_many_steps(scenario: Scenario) -> InputError:
-    cause = f"the run passes the limit of {limits.STEPS:,} steps"
-    return InputError(cause, scenario.places.get("sample"), "Draw fewer episodes, or set max_steps.")
+class RecordedDraw:
+    def __init__(self, draw: NamedDraw, uniform: Stream, timeline: Timeline) -> None:
+        self.draw, self.uniform, self.scenario, self.journal = (
+            draw,
+            uniform,
+            timeline.scenario,
+            timeline.journal,
+        )
+        self.forced, self.count = self.scenario[draw.key] or (), 0
+
+    def unless_forced(self, value: Any) -> Any:
+        value = self.forced[self.count] if self.count < len(self.forced) else value
+        self.count += 1
+        if self.journal.is_tracing:
+            self.journal.events.append(Drawn(self.draw.key.name, value))
+        return value
+
+    def refuse(self) -> None:
+        raise impossible_draw(self.scenario, self.draw, self.count)
 
 
-def needs_policy(scenario: Scenario, state: str) -> InputError:
-    key = (
-        "epsilon or policy" if "epsilon" in scenario.algorithm.keys else "policy (such as 'policy: uniform')"
-    )
-    cause = f"an action cannot be drawn{f' in {state}' if state else ''}, because there is no policy"
-    return InputError(cause, scenario.places.get("sample", scenario.places.get("episodes")), f"Add {key}.")
-
-
-class DrawingAgent:
-    def __init__(self, scenario: Scenario, memory: Memory, draws: Draws, odds: Odds) -> None:
-        self.scenario, self.memory, self.draws, self.odds = scenario, memory, draws, odds
-        self.steps, self.episode = memory.steps, memory.episodes  # begun so far
-        self.last_step = 0  # at which the current episode is cut off
-        self.final_step = self.final_episode = math.inf  # at which the sample is complete
-        self.longest = scenario.max_steps or limits.EPISODE_STEPS
-        self.earned = 0.0  # in the current episode
-        self.legal = scenario.world.legal
-        self.Q = memory.tables.get("Q", {})
-        self.choices = memory.tables.get(CHOICES)
-        self.counts = {
-            name: memory.tables.get("N") or memory.tables.get(counts_of(name))
-            for name in scenario.algorithm.learned_tables
-        }
-        self.fixed_actions = odds.policy
+class ReplayAgent:
+    def __init__(self, timeline: Timeline) -> None:
+        self.timeline, self.experience, self.journal = timeline, timeline.experience, timeline.journal
+        self.scenario = scenario = timeline.scenario
+        self.chances, self.legal = self.experience.chances, scenario.world.legal
+        self.next_episode, self.goes_on, self.named = (
+            timeline.next_episode,
+            timeline.goes_on,
+            self.journal.named,
+        )
+        self.has_step_size = scenario.alpha is not None
+        self.alpha_at = scenario.alpha and self._formula(scenario.alpha, "the step size")
+        schedule = scenario.exploration and scenario.exploration.schedule
+        self.exploration_at = schedule and self._formula(schedule, schedule.symbol)
+        self.choices = (
+            Table(timeline.storage, Store(CHOICES)) if CHOICES in timeline.storage.memory.tables else None
+        )
+        self.counts_updates = not scenario.algorithm.table_of(Holds.COUNT)
+        self.keeps_trail = scenario.algorithm.learns is not Learns.AT_EACH_STEP
         self.shares_ties = scenario.ties.are_shared
-        self._set_parameters(exact=False)
+        self.tried: set[tuple[str, str]] = set()
 
-    def _set_parameters(self, exact: bool) -> None:
-        scenario = self.scenario
-        self.gamma: Number = scenario.gamma if exact else float(scenario.gamma)
-        self.lambda_: Number = scenario.lambda_ if exact else float(scenario.lambda_)
-        self.alpha_at = scenario.alpha.formula(exact) if scenario.alpha else None
-        self.epsilon_at = scenario.epsilon.formula(exact) if scenario.epsilon else None
-        # Most runs have a constant ε, and it is asked for at every step.
-        is_constant = self.epsilon_at and scenario.epsilon and not scenario.epsilon.counters
-        self.constant_epsilon = float(self.epsilon_at(1, 1, 1)) if self.epsilon_at and is_constant else None
+    def arguments(self) -> list[object]:
+        """What the method's function gets after the agent."""
+        scenario, method, timeline = self.scenario, self.scenario.algorithm, self.timeline
+        draws = {
+            draw.key.name: RecordedDraw(draw, self.experience.streams.named(index), timeline)
+            for index, draw in enumerate(method.draws)
+        }
+        stores = {name: timeline.storage.built(store) for name, store in scenario.stores.items()}
+        return [
+            self.journal.parameters.setdefault(name, Parameter(name, value, self.journal))
+            if type(value) is Fraction
+            else value
+            for name, value in scenario.arguments(stores | draws).items()
+        ]
 
-    def table(self, name: str) -> Table:
-        return Table(name, self.memory.tables[name])
+    def _formula(self, schedule: Schedule, name: str) -> Callable[[int, int, int], Number]:
+        journal, exactly, in_floats = self.journal, schedule.formula(True), schedule.formula(False)
 
-    def traces(self, table: Table) -> Traces:
-        return Traces(table, self.table("E"), self.scenario.traces == "replacing")
+        def value_at(t: int, k: int, n: int) -> Number:
+            if not journal.is_exact:
+                return in_floats(t, k, n)
+            value: Number = journal.checked(exactly(t, k, n), f"{name} is no short fraction")
+            return value
 
-    def episodes(self) -> Iterator[str]:
-        unit, amount = self.scenario.sample
-        self.final_step = self.steps + amount if unit == "steps" else math.inf
-        self.final_episode = self.episode + amount if unit == "episodes" else math.inf
-        while self.steps < self.final_step and self.episode < self.final_episode:
-            self._begin_episode()
-            self.last_step = int(min(self.last_step, self.final_step))
-            yield self._draw_start()
+        return value_at
 
-    def sample_left(self) -> Sample:
-        left = min(self.final_step - self.steps, self.final_episode - self.episode)
-        return self.scenario.sample._replace(amount=int(left))
+    def start(self) -> str | None:
+        return self.timeline.state
 
-    def _begin_episode(self) -> None:
-        self.episode += 1
-        self.earned = 0.0
-        self.last_step = min(self.steps + self.longest, limits.STEPS + 1)
-        first = self.odds.initial_policy if self.episode == 1 else None
-        usual = None if self.epsilon_at else self.odds.policy
-        self.fixed_actions = usual if first is None else first
+    def is_cut_short(self) -> bool:
+        return self.experience.ending(self.timeline.state or "") is Ending.CUT
 
-    def _draw_start(self) -> str:
-        bounds, states = self.odds.start
-        return states[bisect(bounds, self.draws.start())] if bounds else states[0]
+    def _exploration_in(self, s: str, t: int) -> Number | None:
+        n = self.choices.number(s) + 1 if self.choices else 1
+        return self.exploration_at(t, self.timeline.episodes, n) if self.exploration_at else None
 
-    def is_over(self, s: str) -> bool:
-        return s not in self.legal or self.steps >= self.last_step
+    def _row(self, Q: Values, s: str) -> dict[str, Number] | None:
+        """A forced action needs no values, so it does no harm if some are missing."""
+        try:
+            return {a: Q.number((s, a)) for a in self.legal[s]}
+        except MissingValue:
+            return None
 
-    def ending(self, s: str) -> Ending:
-        return Ending.LIMIT if s in self.legal else Ending.TERMINAL
-
-    def _epsilon(self, s: str, t: int) -> Number | None:
-        n = self.choices[s][NO_ACTION] + 1 if self.choices else 1
-        return self.epsilon_at(t, self.episode, n) if self.epsilon_at else None
-
-    def choose(self, s: str, ahead: bool = False) -> str:
-        """One draw decides both whether to explore and which action it is."""
-        if self.fixed_actions is not None:
-            bounds, actions = self.fixed_actions[s]
-            return actions[bisect(bounds, self.draws.action())] if bounds else actions[0]
-        epsilon = self.constant_epsilon
-        if epsilon is None:
-            epsilon = self._scheduled_epsilon(s, self.steps + 1 - ahead)
-        actions = self.odds.ranked[s]
-        if len(actions) == 1:
-            return actions[0]
-        if epsilon is None:
-            raise needs_policy(self.scenario, s)
-        u = self.draws.action()
-        if u < epsilon:
-            return actions[int(u / epsilon * len(actions))]
-        row = self.Q[s]
-        values = list(row.values())
-        top = max(values)
-        if (tied := values.count(top)) == 1:
-            return self.legal[s][values.index(top)]
-        greedy = actions if tied == len(actions) else [a for a in actions if row[a] == top]
-        place = int((u - epsilon) / (1 - epsilon) * tied) if self.shares_ties else 0
-        return greedy[place if place < tied else -1]
-
-    def _scheduled_epsilon(self, s: str, t: int) -> float | None:
-        epsilon = self._epsilon(s, t)
-        if self.choices:
-            self.choices[s][NO_ACTION] += 1
-        return None if epsilon is None else float(epsilon)
-
-    def choose_next(self, s: str) -> str:
-        return self.choose(s, True) if s in self.legal else NO_ACTION
-
-    def take(self, s: str, a: str) -> tuple[Number, str]:
-        self.steps += 1
-        bounds, results = self.odds.outcomes[s, a]
-        reward, spread, s2, _ = results[bisect(bounds, self.draws.outcome())] if bounds else results[0]
-        if spread:
-            reward += spread * self.draws.noise()
-        self.earned += reward
-        return reward, s2
-
-    def target_policy(self, s: str) -> Row:
-        """Best liked first, so that floats are added in the order in which lanes add them."""
+    def choose(self, Q: Values, s: str) -> str:
         if s not in self.legal:
-            return {}
-        if self.scenario.policy:
-            policy = self.scenario.policy[s]
+            return NO_ACTION
+        scenario, timeline, experience = self.scenario, self.timeline, self.experience
+        is_first = timeline.episodes == 1 and scenario.initial_policy
+        if is_first or not scenario.exploration:
+            return self.follow_policy(s, bool(is_first))
+        rule = scenario.exploration.rule
+        parameter = self._exploration_in(s, timeline.steps + (not timeline.is_in_step))
+        assert parameter is not None
+        if self.choices:
+            self.choices[s] = self.choices.number(s) + 1
+        actions = self.chances.ranked[s]
+        forced = None if experience.episode is DRAWN else experience.forced_action(s)
+        if forced is None and experience.player and len(actions) > 1:
+            row = self._row(Q, s)
+            forced = experience.player.action(s, row and rule.probabilities(row, parameter, scenario.ties))
+        if forced is not None or len(actions) == 1:
+            action = forced or actions[0]
         else:
-            policy = epsilon_greedy(
-                self.Q[s], self._epsilon(s, self.steps) or 0 * self.gamma, self.scenario.ties
+            action = actions[
+                rule.draw(Q.row(s), float(parameter), self.shares_ties, experience.streams.uniform())
+            ]
+        if self.journal.is_tracing:
+            choice = Choice(
+                timeline.steps + 1, s, action, forced is not None, parameter, self._row(Q, s), None
             )
-        return {a: policy[a] for a in self.odds.ranked[s]}
+            self.journal.events.append(choice)
+        timeline.next_action = action
+        return action
 
-    def toss(self) -> tuple[bool, float]:
-        side, chance = divmod(2 * self.draws.coin(), 1)
-        forced = self.scenario.coin
-        return forced[self.steps - 1] == 1 if self.steps <= len(forced) else side == 0, chance
+    def follow_policy(self, s: str, is_first: bool = False) -> str:
+        experience, actions = self.experience, self.legal[s]
+        policy = self.scenario.initial_policy if is_first else self.scenario.policy
+        chances = self.chances.initial_policy if is_first else self.chances.policy
+        forced = None if experience.episode is DRAWN else experience.forced_action(s)
+        if forced is None and experience.player and len(actions) > 1:
+            forced = experience.player.action(s, policy[s] if policy else None)
+        if forced is not None or len(actions) == 1:
+            action = forced or actions[0]
+        elif chances is None:
+            raise needs_policy(self.scenario, s)
+        else:
+            action = chances[s].draw(experience.streams.uniform)
+        if self.journal.is_tracing and action != NO_ACTION:
+            fixed = policy[s] if policy else None
+            choice = Choice(self.timeline.steps + 1, s, action, forced is not None, None, None, fixed)
+            self.journal.events.append(choice)
+        self.timeline.next_action = action
+        return action
 
-    def step_size(self, table: Table, s: str, a: str) -> Number:
+    def take(self, s: str, a: str) -> tuple[Value, str]:
+        timeline, journal = self.timeline, self.journal
+        reward, s2 = self.experience.outcome(s, a)
+        timeline.steps += 1
+        timeline.state, timeline.is_in_step, timeline.next_action = s2, True, None
+        self.tried.add((s, a))
+        if type(reward) is float:
+            journal.checked(reward, "a reward is drawn from a normal distribution")
+        if journal.is_tracing or self.keeps_trail:
+            transition = Transition(s, a, reward, s2, self.experience.turns_done)
+            if journal.is_tracing:
+                journal.events.append(transition)
+            if self.keeps_trail:
+                timeline.trail.append(transition)
+        return journal.operand("reward", reward if journal.is_exact else float(reward)), s2
+
+    def step_size(self, table: Values, where: Where) -> Value:
         assert self.alpha_at
-        counts = self.counts[table.name]
-        if counts is None:
-            return self.alpha_at(self.steps, self.episode, 1)
-        if "N" not in self.memory.tables:
-            self._count(counts_of(table.name), s, a)
-        return self.alpha_at(self.steps, self.episode, counts[s][a])
+        if table.updates and self.counts_updates:
+            table.updates[where] = table.updates.number(where) + 1
+        n = table.updates.number(where) if table.updates else 1
+        return self.journal.operand("alpha", self.alpha_at(self.timeline.steps, self.timeline.episodes, n))
 
-    def _count(self, table: str, s: str, a: str) -> None:
-        self.memory.tables[table][s][a] += 1
+    def target_policy(self, Q: Values, s: str) -> Sequence[Number]:
+        scenario = self.scenario
+        if s not in self.legal:
+            return ()
+        if scenario.policy:
+            return [scenario.policy[s][a] for a in self.chances.ranked[s]]
+        parameter = self._exploration_in(s, self.timeline.steps)
+        assert scenario.exploration and parameter is not None
+        if self.journal.is_tracing:
+            self.journal.events.append(Averaging(parameter))
+        chances = [parameter] * len(self.legal[s])
+        scenario.exploration.rule.weigh(Q.row(s), parameter, self.shares_ties, chances)
+        if type(chances[0]) is float:
+            self.journal.checked(chances[0], "a probability is no fraction")
+        return chances
 
-    def work(self, name: str, rule: Rule, *operands: Operand) -> Operand:
-        return rule(*operands)
+    def best_action(self, Q: Values, s: str, u: float) -> str:
+        if s not in self.legal:
+            return NO_ACTION
+        actions, values = self.chances.ranked[s], Q.row(s)
+        first, count = first_best(values, self.shares_ties)
+        action = actions[tied_place(values, first, int(u * count))]
+        if self.journal.is_tracing:
+            self.journal.events.append(BestAction(self.journal.stores[id(Q)], s, action, count > 1))
+        return action
 
-    def returns(self, rewards: list[Number]) -> Sequence[Operand]:
-        g, gamma = 0.0, self.gamma
-        return [g := return_from_next(reward, gamma, g) for reward in reversed(rewards)][::-1]
+    def solve(self, model: OutcomeCounts, V: Table, γ: Parameter) -> Mapping[str, Value]:
+        from rltrace.planning.implied_model import implied_values
 
-    def solve(self, world: World) -> Sequence[Number]:
-        from rltrace.planning.solver import Solver
+        counts = {s: model.counts[s] for s in model.states()}
+        self.journal.events.append(ImpliedModel(counts))
+        values = {s: V.number(s) for s in self.legal}
+        values |= implied_values(counts, values, self.scenario, self.journal.is_exact)
+        ends = dict.fromkeys((s2 for own in counts.values() for _, s2 in own), Fraction(0))
+        return {s: leaf("next_values", value, Cell(V.name, s)) for s, value in (ends | values).items()}
 
-        solver = Solver(world, self.scenario, exact=not isinstance(self.gamma, float))
-        return solver.as_numbers(solver.evaluate(uniform(world.legal))) if world.states else []
+    def overwrite(self, frame: Frame, cells: Mapping[Cell, Number]) -> None:
+        """Sets cells as somebody else has them, with what follows from that."""
+        scenario, tables = self.scenario, self.timeline.storage.memory.tables
+        written = {
+            c: value for c, value in cells.items() if c.action in tables.get(c.name, {}).get(c.state, ())
+        }
+        for cell, value in written.items():
+            if scenario.holds(cell.name) is Holds.COUNT and value < 0:
+                raise InputError(
+                    f"the run cannot go on from a negative {cell}", scenario.places.get("errata")
+                )
 
-    def remark(self, template: str, *names: str) -> None:
-        pass
+        def stored(cell: Cell) -> Number:
+            value: Number = tables[cell.name][cell.state][cell.action]
+            return value
 
-    def note(self, event: Event) -> None:
-        pass
-
-    def end_step(self) -> Frame | None:
-        return None
-
-    def end_episode(self, s: str) -> Frame | None:
-        if self.steps > limits.STEPS:
-            raise too_many_steps(self.scenario)
-        return None
+        written |= implied_cells(scenario, written, lambda cell: written.get(cell, stored(cell)))
+        frame.events.extend(Update(cell, stored(cell), value) for cell, value in written.items())
+        for (name, s, a), value in written.items():
+            tables[name][s][a] = value

@@ -1,6 +1,7 @@
 """From uniform draws to starts, actions and outcomes."""
 
-from collections.abc import Callable, Iterable
+from bisect import bisect
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
@@ -14,44 +15,44 @@ from rltrace.model.scenario import Scenario
 from rltrace.model.world import Outcome, World
 
 Key = TypeVar("Key")
-Prize = TypeVar("Prize")
-Draw = Callable[[], float]
-# A draw u wins prizes[bisect(limits, u)]. With one prize there are no limits, and nothing is drawn.
-Lottery = tuple[list[float], list[Prize]]
-# The reward and its spread as floats, the next state, and the exact reward.
-Result = tuple[float, float, str, Number]
+Item = TypeVar("Item")
+Stream = Callable[[], float]
 
 
-class Draws(NamedTuple):
-    """Where each kind of number comes from: the noise is standard normal, and the others lie in [0, 1)."""
+class Categorical(NamedTuple, Generic[Item]):
+    items: Sequence[Item]
+    limits: Sequence[float]  # the cumulative probabilities of all but the last
 
-    start: Draw
-    action: Draw
-    outcome: Draw
-    noise: Draw
-    coin: Draw
-
-    @classmethod
-    def seeded(cls, seed: int, steps_done: int = 0) -> "Draws":
-        # A stream of its own keeps the coins the same when a run's experience is forced on another.
-        coin = Random(seed + 2**128).random
-        for _ in range(steps_done):
-            coin()
-        return cls.of(Random(seed).random)._replace(coin=coin)
-
-    @classmethod
-    def of(cls, draw: Draw) -> "Draws":
-        return cls(draw, draw, draw, lambda: _standard_normal(draw()), draw)
+    def draw(self, uniform: Stream) -> Item:
+        """Nothing is drawn where there is only one possibility."""
+        return self.items[bisect(self.limits, uniform()) if self.limits else 0]
 
 
-def lottery(weighted: Iterable[tuple[Prize, Number]]) -> Lottery[Prize]:
-    prizes, weights = zip(*((prize, weight) for prize, weight in weighted if weight), strict=True)
+def categorical(weighted: Iterable[tuple[Item, Number]]) -> Categorical[Item]:
+    items, weights = zip(*((item, weight) for item, weight in weighted if weight), strict=True)
     *limits, total = accumulate(weights)
-    return [float(Fraction(limit) / total) for limit in limits], list(prizes)
+    return Categorical(items, [float(Fraction(limit) / total) for limit in limits])
 
 
-def outcome_lottery(outcomes: Iterable[Outcome]) -> Lottery[Result]:
-    return lottery(((float(r), float(spread), s2, r), p) for p, r, s2, spread in outcomes)
+def outcome_distribution(outcomes: Iterable[Outcome]) -> Categorical[Outcome]:
+    return categorical((outcome, outcome.probability) for outcome in outcomes)
+
+
+class Streams(NamedTuple):
+    """Where a run's chance comes from. Each of the method's named draws has a stream of its own."""
+
+    uniform: Stream
+    normal: Stream
+    named: Callable[[int], Stream]
+
+    @classmethod
+    def seeded(cls, seed: int) -> "Streams":
+        # Streams of their own keep the named draws the same when a run's experience is forced on another.
+        return cls.of(Random(seed).random)._replace(named=lambda i: Random(seed + (i + 1) * 2**128).random)
+
+    @classmethod
+    def of(cls, uniform: Stream) -> "Streams":
+        return cls(uniform, lambda: _standard_normal(uniform()), lambda _: uniform)
 
 
 def _standard_normal(u: float) -> float:
@@ -60,11 +61,11 @@ def _standard_normal(u: float) -> float:
     return NormalDist().inv_cdf(u or 2.0**-54)
 
 
-class _OnDemand(dict[Key, Prize], Generic[Key, Prize]):
-    def __init__(self, make: Callable[[Key], Prize]) -> None:
+class _OnDemand(dict[Key, Item], Generic[Key, Item]):
+    def __init__(self, make: Callable[[Key], Item]) -> None:
         self.make = make
 
-    def __missing__(self, key: Key) -> Prize:
+    def __missing__(self, key: Key) -> Item:
         self[key] = made = self.make(key)
         return made
 
@@ -74,8 +75,14 @@ def needs_model(world: World) -> InputError:
     return InputError("an outcome cannot be drawn, because the world has no transitions", world.place, mend)
 
 
-class Odds:
-    """A scenario's lotteries, each made when first needed and shared by all of its runs."""
+def needs_policy(scenario: Scenario, state: str) -> InputError:
+    key = "epsilon or policy" if scenario.algorithm.controls else "policy (such as 'policy: uniform')"
+    cause = f"an action cannot be drawn{f' in {state}' if state else ''}, because there is no policy"
+    return InputError(cause, scenario.places.get("sample", scenario.places.get("episodes")), f"Add {key}.")
+
+
+class Distributions:
+    """A scenario's distributions, each made when first needed and shared by all of its runs."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -85,24 +92,20 @@ class Odds:
         self.policy = self._actions(scenario.policy)
         self.initial_policy = self._actions(scenario.initial_policy)
 
-    def __reduce__(self) -> tuple[type["Odds"], tuple[Scenario]]:
-        """macOS and Windows pickle what goes to a worker, which then makes its own lotteries."""
-        return Odds, (self.scenario,)
-
-    def _outcomes(self, pair: tuple[str, str]) -> Lottery[Result]:
+    def _outcomes(self, pair: tuple[str, str]) -> Categorical[Outcome]:
         if not self.world.transitions:
             raise needs_model(self.world)
-        return outcome_lottery(self.world.outcomes(*pair))
+        return outcome_distribution(self.world.outcomes(*pair))
 
-    def _actions(self, policy: Policy | None) -> dict[str, Lottery[str]] | None:
+    def _actions(self, policy: Policy | None) -> dict[str, Categorical[str]] | None:
         if policy is None:
             return None
-        return _OnDemand(lambda s: lottery((a, policy[s].get(a, ZERO)) for a in self.ranked[s]))
+        return _OnDemand(lambda s: categorical((a, policy[s].get(a, ZERO)) for a in self.ranked[s]))
 
     @cached_property
-    def start(self) -> Lottery[str]:
+    def start(self) -> Categorical[str]:
         world = self.world
         if not world.start and len(world.states) > 1:
             mend = "Mark a cell with S." if world.grid else f"Add a line such as 'start: {world.states[0]}'."
             raise InputError("an episode cannot be drawn, because the world has no start", world.place, mend)
-        return lottery(world.start.items() or [(world.states[0], 1)])
+        return categorical(world.start.items() or [(world.states[0], 1)])

@@ -2,29 +2,34 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 
 from rltrace.engine.positions import position
 from rltrace.engine.run import Run
 from rltrace.engine.snapshot import Snapshot
 from rltrace.model.events import Frame
-from rltrace.model.quantities import END
+from rltrace.model.quantities import END, START, Moment
 
 WINDOW = 200_000  # events that are kept; going further back replays the run
 
 
 class Cursor:
-    """Frames go by their index in the run. The run may be cut off after a frame that `is_last`."""
+    """Frames go by their index, from the `first` moment on. The run may be cut off after a frame that `is_last`."""
 
-    def __init__(self, begin: Callable[[], Run], is_last: Callable[[Frame], bool] = lambda _: False) -> None:
-        self.begin, self.is_last = begin, is_last
+    def __init__(
+        self,
+        begin: Callable[[], Run],
+        is_last: Callable[[Frame], bool] = lambda _: False,
+        first: Moment = START,
+    ) -> None:
+        self.begin, self.is_last, self.first = begin, is_last, first
         self.last_position: int | None = None  # once the end has been seen
         self._restart()
         while self._weight < WINDOW and self._fetch():
             pass
 
     def _frames_of(self, run: Run) -> Iterator[Frame]:
-        for frame in run:
+        for frame in dropwhile(lambda frame: frame.moment != self.first, run):
             yield frame
             if self.is_last(frame):
                 return

@@ -1,165 +1,146 @@
-"""Tables that record each read and write as an event, and watch the size of their fractions."""
+"""The record of a replay. While it is tracing, operands are Terms and writes are events."""
 
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
-from rltrace.algorithms.rules import (
-    along_trace,
-    discounted_sum,
-    expectation,
-    faded,
-    largest,
-    one_more,
-    return_from_next,
-    toward,
-)
-from rltrace.algorithms.tables import Table, Traces
 from rltrace.model import limits
-from rltrace.model.events import Event, Operand, Read, RowRead, Rule, Update, Worked
-from rltrace.model.memory import Rows
-from rltrace.model.numbers import ONE, ZERO, Number, too_long
-from rltrace.model.policy import Row
+from rltrace.model.events import Event
+from rltrace.model.numbers import ZERO, Number, subscripted, too_long
 from rltrace.model.quantities import Cell
-from rltrace.model.world import NO_ACTION
+from rltrace.model.scenario import Scenario
+from rltrace.model.terms import ESTIMATE, Term, largest, leaf, part, total
+from rltrace.stores.storage import Value, Values, Where
+from rltrace.stores.trajectory import discounted_sum
 
-TOO_LONG = f"a fraction would pass {limits.EXACT_DIGITS} digits"
-LONGEST_SUM = 20  # a longer return is worked out from the next one
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_RECORDS = (Read, Worked)
-
-
-def subscripted(symbol: str, number: int) -> str:
-    return symbol + str(number).translate(_SUBSCRIPTS)
+LONGEST_SUM = 20  # A longer return is shown as worked out from the next one.
 
 
 def return_name(turn: int) -> Cell:
     return Cell(subscripted("g", turn))
 
 
-def _number(operand: Operand) -> Operand:
-    if type(operand) in _RECORDS:
-        return operand.value
-    return [_number(item) for item in operand] if type(operand) is list else operand
+class Parameter:
+    """A number such as γ, which a method holds while the run goes over to floats or stops being traced."""
+
+    def __init__(self, role: str, number: Number, journal: "Journal") -> None:
+        self.role, self.number, self.journal = role, number, journal
+
+    @property
+    def value(self) -> Value:
+        return leaf(self.role, self.number) if self.journal.is_tracing else self.number
+
+    def __mul__(self, other: Value) -> Value:
+        own = leaf(self.role, self.number) if self.journal.is_tracing else self.number
+        return own * (other.value if type(other) is Parameter else other)
+
+    def __rmul__(self, other: Value) -> Value:
+        return other * self.value
+
+    def __add__(self, other: Value) -> Value:
+        return self.value + other
+
+    def __radd__(self, other: Value) -> Value:
+        return other + self.value
+
+    def __sub__(self, other: Value) -> Value:
+        return self.value - other
+
+    def __rsub__(self, other: Value) -> Value:
+        return other - self.value
+
+    def __pow__(self, exponent: int) -> Value:
+        return self.value**exponent
 
 
 class Journal:
-    def __init__(self, is_exact: bool) -> None:
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self.is_exact, self.is_tracing = scenario, True, True
         self.events: list[Event] = []
-        self.is_exact = is_exact
-        self.needs_floats = ""  # why, once a number has stopped being a short fraction
+        self.why_floats = ""  # once a number has stopped being a short fraction
         self.has_overflowed = False
-        self.has_news = False  # of either kind
+        self.needs_attention = False  # for either reason
+        self.gamma = Parameter("gamma", scenario.gamma, self)
+        self.parameters = {"gamma": self.gamma}
+        self.stores: dict[int, str] = {}  # the name of each, by its identity
 
-    def kept(self, value: Number, why_float: str = TOO_LONG) -> Number:
-        """The value, as a float if it is too long a fraction."""
+    def operand(self, role: str, number: Number) -> Value:
+        return leaf(role, number) if self.is_tracing else number
+
+    def plain(self, value: Value) -> Any:
+        return value.value if type(value) is Term else value
+
+    def checked(self, value: Value, why_float: str = limits.TOO_LONG) -> Any:
+        if type(value) is Term:
+            value = value.value
         if type(value) is Fraction:
             if not too_long(value):
                 return value
-            value, why_float = float(value), TOO_LONG
+            value, why_float = float(value), limits.TOO_LONG
         if type(value) is float:
             if self.is_exact:
-                self.needs_floats, self.has_news = self.needs_floats or why_float, True
+                self.why_floats, self.needs_attention = self.why_floats or why_float, True
             if not math.isfinite(value):
-                self.has_overflowed = self.has_news = True
+                self.has_overflowed = self.needs_attention = True
         return value
 
-    def work(self, name: Cell | None, rule: Rule, *operands: Operand) -> Worked:
-        return Worked(self.kept(rule(*map(_number, operands))), rule, operands, name)
+    def named(self, name: str, value: Value) -> Value:
+        number = self.checked(value)
+        if not self.is_tracing:
+            return number
+        role = "delta" if name == "δ" else name
+        return part(role, value, None if name == "target" else Cell(name)).worth(number)
 
-    def returns(self, rewards: list[Number], gamma: Number) -> Sequence[Worked]:
-        """Each return is shown as its whole sum while that is short, which has the same value."""
-        returns: list[Worked] = []
-        later = Read(Cell(""), ZERO)
-        for t in reversed(range(len(rewards))):
-            name = return_name(t + 1)
-            g = self.work(name, return_from_next, rewards[t], gamma, later)
-            is_short = len(rewards) - t <= LONGEST_SUM
-            returns.append(Worked(g.value, discounted_sum, (rewards[t:], gamma), name) if is_short else g)
-            later = Read(name, g.value)
-        return returns[::-1]
+    def read(self, store: Values, where: Where, value: Value) -> Value:
+        if not self.is_tracing:
+            return value
+        cell = Cell(self.stores[id(store)], *(where if type(where) is tuple else (where,)))
+        if type(value) is not Term:
+            return leaf(ESTIMATE, ZERO, cell)
+        return part(ESTIMATE, value, cell)
 
+    def change(self, new: Value, old: Value) -> Value:
+        if not self.is_tracing:
+            return new - old
+        *factors, error = new.children[-1].children
+        return Term("*", (*factors, part("delta", error, Cell("δ")))).worth(new.value - old.value)
 
-class WatchedTable(Table):
-    """Its writes are watched, and not recorded."""
+    def _row(self, store: Values, s: str) -> dict[str, Term]:
+        reads = {a: store[s, a] for a in self.scenario.world.legal[s]}
+        return {
+            a: Term(t.kind, t.children, "values", t.number, t.cell).worth(t.value) for a, t in reads.items()
+        }
 
-    zero = 0  # goes with fractions and floats alike
+    def largest(self, store: Values, s: str) -> Value:
+        has_ended = s not in self.scenario.world.legal
+        if not self.is_tracing:
+            return 0 if has_ended else max(store.row(s))
+        name = Cell(f"max {self.stores[id(store)]}", s, "·")
+        return (
+            leaf(ESTIMATE, ZERO, name)
+            if has_ended
+            else part(ESTIMATE, largest(self._row(store, s).values()), name)
+        )
 
-    def __init__(self, name: str, rows: Rows, journal: Journal) -> None:
-        super().__init__(name, rows)
-        self.journal = journal
+    def average(self, store: Values, s: str, chances: Sequence[Number]) -> Value:
+        """The products are added in tie order, and shown in the table's order."""
+        value = total(p * q for p, q in zip(chances, store.row(s), strict=True)) if chances else 0
+        if not self.is_tracing:
+            return value
+        name = Cell(f"Σ π·{self.stores[id(store)]}", s, "·")
+        if not chances:
+            return leaf(ESTIMATE, ZERO, name)
+        π = dict(zip(self.scenario.ties.order(self.scenario.world.legal[s]), chances, strict=True))
+        products = (leaf("probabilities", π[a]) * q for a, q in self._row(store, s).items())
+        return part(ESTIMATE, total(products), name).worth(value)
 
-    def move(self, s: str, a: str, alpha: Number, target: Rule, *operands: Operand) -> None:
-        row = self.rows[s]
-        row[a] = self.journal.kept(toward(row[a], alpha, target(*operands)))
-
-    def assign(self, s: str, a: str, rule: Rule, *operands: Operand) -> Operand:
-        self.rows[s][a] = value = self.journal.kept(rule(*operands))
-        return value
-
-
-class RecordedTable(WatchedTable):
-    def read(self, s: str, a: str = NO_ACTION) -> Read:
-        row = self.rows.get(s)
-        return Read(Cell(self.name, s, a), row[a] if row else ZERO)
-
-    def solved(self, s: str, value: Number) -> Read:
-        return Read(Cell(self.name, s), value)
-
-    def best(self, s: str) -> Operand:
-        name = Cell(f"max {self.name}", s, "·")
-        if s not in self.rows:
-            return Read(name, ZERO)
-        return Worked(super().best(s), largest, (RowRead(self.name, s, dict(self.rows[s])),), name)
-
-    def expected(self, s: str, policy: Row) -> Operand:
-        name = Cell(f"Σ π·{self.name}", s, "·")
-        if s not in self.rows:
-            return Read(name, ZERO)
-        row = RowRead(self.name, s, dict(self.rows[s]))
-        operands = ([policy[a] for a in row.values], row)
-        return Worked(super().expected(s, policy), expectation, operands, name)
-
-    def move(self, s: str, a: str, alpha: Number, target: Rule, *operands: Operand) -> None:
-        row, cell, journal = self.rows[s], Cell(self.name, s, a), self.journal
-        old, aim = row[a], target(*map(_number, operands))
-        row[a] = new = journal.kept(toward(old, alpha, aim))
-        worked = (Read(cell, old), alpha, Worked(aim, target, operands))
-        journal.events.append(Update(cell, old, new, toward, worked))
-
-    def assign(self, s: str, a: str, rule: Rule, *operands: Operand) -> Worked:
-        cell = Cell(self.name, s, a)
-        worked = self.journal.work(cell, rule, *operands)
-        self.journal.events.append(Update(cell, self.rows[s][a], worked.value, rule, operands))
-        self.rows[s][a] = worked.value
-        return worked
-
-    def overwrite(self, s: str, a: str, value: Number) -> None:
-        self.journal.events.append(Update(Cell(self.name, s, a), self.rows[s][a], value))
-        self.rows[s][a] = value
-
-
-class RecordedTraces(Traces):
-    table: RecordedTable
-    eligibility: RecordedTable
-
-    def clear(self) -> None:
-        for s, a in self.visited:
-            self.eligibility.overwrite(s, a, ZERO)
-        self.visited.clear()
-
-    def visit(self, s: str, a: str, gamma: Number, lambda_: Number) -> None:
-        E = self.eligibility
-        for cell in list(self.visited):
-            if not E.assign(*cell, faded, gamma, lambda_, E.read(*cell)).value:
-                del self.visited[cell]
-        if self.replacing:
-            E.overwrite(s, a, ONE)
+    def return_from(self, t: int, rewards: Sequence[Number], returns: Sequence[Number]) -> Value:
+        if not self.is_tracing:
+            return returns[t]
+        if len(rewards) - t <= LONGEST_SUM:
+            working = discounted_sum(rewards, t, self.gamma, self)
         else:
-            E.assign(s, a, one_more, E.read(s, a))
-        self.visited[s, a] = (self.table.rows[s], E.rows[s], a)
-
-    def credit(self, alpha: Number, delta: Operand) -> None:
-        for cell in self.visited:
-            trace = self.eligibility.read(*cell)
-            self.table.assign(*cell, along_trace, self.table.read(*cell), alpha, delta, trace)
+            later = leaf("next_return", returns[t + 1], return_name(t + 2))
+            working = leaf("reward", rewards[t]) + self.gamma * later
+        return part("g", working, return_name(t + 1)).worth(returns[t])

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
-from rltrace.algorithms.rules import expectation, largest, look_ahead
 from rltrace.engine.snapshot import Snapshot
-from rltrace.model.events import Frame, Plan, Read, Update, Worked
+from rltrace.methods import policy_evaluation, value_iteration
+from rltrace.methods.policy_iteration import look_aheads
+from rltrace.model.events import Frame, Plan, PlanKind, Update
 from rltrace.model.numbers import ZERO, Number
 from rltrace.model.policy import Row, tie_margin
 from rltrace.model.quantities import Cell, Quantity, Value
 from rltrace.model.scenario import Scenario
-from rltrace.model.terms import Term, working
+from rltrace.model.terms import Term, leaf
 from rltrace.model.world import NO_ACTION
-from rltrace.planning.exact_model import Values, weights_of
+from rltrace.planning.backups import ByName, ExactState, TracedState, policy_in, read_by
+from rltrace.planning.exact_model import Values
 from rltrace.planning.solver import Solver
 
 
@@ -26,6 +29,7 @@ class PlanSnapshot(Snapshot):
         super().__init__(scenario, frame)
         self.solver, self.world = solver, scenario.world
         self.plan = frame.all(Plan)[0]
+        self._rows: dict[str, Row] = {}
 
     def state_value(self, s: str) -> Number:
         if self.plan.overwritten and s in self.plan.overwritten:
@@ -35,20 +39,22 @@ class PlanSnapshot(Snapshot):
     def before(self, cell: Cell) -> Number:
         return _plain(self.plan.before[self.world.index[cell.state]])
 
-    def _read(self, s: str, reader: str) -> Read:
+    def _read(self, s: str, reader: str) -> Number:
         """V(s), as the backup of the state `reader` saw it."""
         index, plan = self.world.index, self.plan
         if s not in index:
-            return Read(Cell("V", s), ZERO)
-        is_fresh = plan.method != "sweep" or (self.scenario.in_place and index[s] < index[reader])
-        return Read(Cell("V", s), _plain((plan.after if is_fresh else plan.before)[index[s]]))
+            return ZERO
+        is_fresh = plan.kind is not PlanKind.SWEEP or (self.scenario.in_place and index[s] < index[reader])
+        return _plain((plan.after if is_fresh else plan.before)[index[s]])
 
-    def look_ahead(self, s: str, a: str) -> Worked:
-        outcomes = self.world.outcomes(s, a)
-        chances, rewards = [o.probability for o in outcomes], [o.reward for o in outcomes]
-        reads, gamma = [self._read(o.next_state, s) for o in outcomes], self.scenario.gamma
-        value = look_ahead(chances, rewards, gamma, [read.value for read in reads])
-        return Worked(value, look_ahead, (chances, rewards, gamma, reads), Cell("Q", s, a))
+    def _traced(self, s: str, actions: Sequence[str]) -> tuple[TracedState, ByName, Term]:
+        V = read_by(lambda s2: leaf("next_values", self._read(s2, s), Cell("V", s2)))
+        return TracedState(self.world, s, actions), V, leaf("gamma", self.scenario.gamma)
+
+    def look_ahead(self, s: str, a: str) -> Term:
+        Q: Any = look_aheads(*self._traced(s, [a]))
+        term: Term = Q.terms[a]
+        return term
 
     @cached_property
     def _all_look_aheads(self) -> Sequence[Values]:
@@ -59,14 +65,18 @@ class PlanSnapshot(Snapshot):
             return {NO_ACTION: self.state_value(s)}
         if self.moment.kind == "end":
             return dict(zip(self.world.legal[s], self._all_look_aheads[self.world.index[s]], strict=False))
-        return {a: self.look_ahead(s, a).value for a in self.world.legal[s]}
+        if s not in self._rows:
+            state = ExactState({a: self.world.outcomes(s, a) for a in self.world.legal[s]})
+            Q: Any = look_aheads(state, read_by(lambda s2: self._read(s2, s)), self.scenario.gamma)
+            self._rows[s] = Q
+        return self._rows[s]
 
     @cached_property
     def _best_places(self) -> Sequence[Sequence[int]]:
         return self.solver.best(self.plan.after)
 
     def _tied(self, s: str) -> Sequence[str]:
-        if self.plan.method != "sweep" and not isinstance(self.plan.after[0], Fraction):
+        if self.plan.kind is not PlanKind.SWEEP and not isinstance(self.plan.after[0], Fraction):
             return [self.world.legal[s][place] for place in self._best_places[self.world.index[s]]]
         row = self.row("Q", s)
         top = max(row.values())
@@ -78,7 +88,7 @@ class PlanSnapshot(Snapshot):
         """A number of sweeps that has not settled claims only the best for that many steps."""
         plan, scenario = self.plan, self.scenario
         if self.moment.kind != "end":
-            return plan.method == "solve" and plan.policy is None
+            return plan.kind is PlanKind.SOLUTION and plan.policy is None
         is_cut_short = scenario.sweeps is not None and scenario.sweeps == plan.unsettled_after
         return plan.improved is not None or (plan.policy is None and not is_cut_short)
 
@@ -106,25 +116,17 @@ class PlanSnapshot(Snapshot):
         return self.without_loops.get(s) or self._tied(s)
 
     def policy(self, s: str) -> Row | None:
-        if self.plan.policy is None:
-            return None
-        weights = weights_of(self.world, self.plan.policy, self.world.index[s])
-        return dict(zip(self.world.legal[s], weights, strict=True))
+        return None if self.plan.policy is None else policy_in(self.world, self.plan.policy, s)
 
     def backup(self, s: str) -> Update:
         """For a solved system, the equation that the solution meets."""
-        cell, policy = Cell("V", s), self.policy(s)
-        written = (cell, self.before(cell), _plain(self.plan.after[self.world.index[s]]))
-        actions = [a for a in self.world.legal[s] if policy is None or policy[a]]
-        look_aheads = [self.look_ahead(s, a) for a in actions]
-        if len(actions) == 1:
-            return Update(*written, look_ahead, look_aheads[0].operands)
-        if policy is None:
-            return Update(*written, largest, (look_aheads,))
-        return Update(*written, expectation, ([policy[a] for a in actions], look_aheads))
+        cell, π = Cell("V", s), self.policy(s)
+        backup = self.plan.backup or (value_iteration if π is None else policy_evaluation).backup
+        term = backup(*self._traced(s, [a for a in self.world.legal[s] if π is None or π[a]]), π)
+        return Update(cell, self.before(cell), _plain(self.plan.after[self.world.index[s]]), term)
 
     def updates(self, states: Sequence[str] | None = None) -> list[Update]:
-        if self.plan.method == "none":
+        if self.plan.kind is PlanKind.REST:
             return []
         return [self.backup(s) for s in (self.world.states if states is None else states)]
 
@@ -133,8 +135,8 @@ class PlanSnapshot(Snapshot):
         if s not in self.world.index:
             return None
         if name == "Q":
-            return working(self.look_ahead(s, a))
-        return working(self.backup(s)) if name == "V" and self.moment.kind != "start" else None
+            return self.look_ahead(s, a)
+        return self.backup(s).term if name == "V" and self.moment.kind != "start" else None
 
     def improved(self, s: str) -> str | None:
         picks = self.plan.improved

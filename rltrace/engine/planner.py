@@ -1,13 +1,15 @@
-"""Runs a planning algorithm: holds V, decides when sweeps stop, and makes the frames."""
+"""The planner of a replay: it holds V, decides when sweeps stop, and makes the frames."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
+from functools import cached_property
 
 from rltrace.engine.plan_snapshot import PlanSnapshot
+from rltrace.methods.planner import Backup
 from rltrace.model import limits
 from rltrace.model.errors import InputError, listed
-from rltrace.model.events import Event, Frame, Picks, Plan, Remark, ToFloats
+from rltrace.model.events import Event, Frame, Picks, Plan, PlanKind, Remark, ToFloats
 from rltrace.model.numbers import ZERO, Number, equal, size
-from rltrace.model.policy import Policy
+from rltrace.model.policy import Policy, uniform
 from rltrace.model.quantities import Cell, Moment
 from rltrace.model.scenario import Scenario
 from rltrace.planning.exact_model import Values
@@ -15,52 +17,64 @@ from rltrace.planning.solver import NotFinite, Solver
 
 
 class Planner:
-    def __init__(self, scenario: Scenario) -> None:
-        self.scenario, self.states = scenario, scenario.world.states
+    def __init__(self, scenario: Scenario, emit: Callable[[Frame], object]) -> None:
+        self.scenario, self.states, self.emit = scenario, scenario.world.states, emit
+        self.is_told_when_to_stop = bool(scenario.sweeps or scenario.tolerance)
+        self.has_settled = False
         self.solver = Solver(scenario.world, scenario)
         start = {cell.state: value for cell, value in scenario.init.items()}
         default = scenario.default_value or ZERO
         self.V = self.solver.model.vector([start.get(s, default) for s in self.states])
-        self.plan = Plan("none", self.V, self.V, policy=scenario.policy or scenario.initial_policy)
+        self.plan = Plan(PlanKind.REST, self.V, self.V, policy=scenario.policy or scenario.initial_policy)
         self.remarks: list[Event] = []
         self.iterations = self.sweeps_done = 0
         self.tried: set[int] = set()  # the hashes of the policies evaluated
         self.has_said_floats = False
 
-    def _record(self, method: str, V: Values, policy: Policy | Picks | None) -> None:
-        self.plan = Plan(method, self.V, V, self.solver.change(self.V, V), policy)
+    def arguments(self) -> list[object]:
+        return []
+
+    @cached_property
+    def policy(self) -> Policy:
+        return self.scenario.policy or self.scenario.initial_policy or uniform(self.scenario.world.legal)
+
+    def _record(self, kind: PlanKind, V: Values, backup: Backup, policy: Policy | Picks | None) -> None:
+        self.plan = Plan(kind, self.V, V, backup, self.solver.change(self.V, V), policy)
         self.V = V
 
-    def sweeps(self, policy: Policy | None) -> Iterator[Frame]:
+    def next_sweep(self) -> bool:
         scenario = self.scenario
-        is_bounded = scenario.sweeps or not scenario.tolerance
-        if scenario.gamma == 1 and not is_bounded:
-            # Values that are not finite are named now, not after the last sweep.
-            self._limit(policy)
-        last = scenario.sweeps or (scenario.first_sweeps if is_bounded else limits.SWEEPS)
-        for number in range(1, last + 1):
-            self._record("sweep", self.solver.sweep(self.V, policy, scenario.in_place), policy)
-            self.sweeps_done = number
-            has_settled = scenario.tolerance is not None and self.plan.change < scenario.tolerance
-            if scenario.gamma == 1 and (has_settled or (number == scenario.sweeps and not self.plan.change)):
-                self._check_settled(policy)
-            yield self.close(Moment("sweep", number))
-            if has_settled:
-                return
-        if not is_bounded:
+        if self.has_settled:
+            return False
+        if scenario.sweeps or not scenario.tolerance:
+            return self.sweeps_done < (scenario.sweeps or scenario.first_sweeps)
+        if self.sweeps_done == limits.SWEEPS:
             raise InputError(
-                f"after {limits.SWEEPS:,} sweeps, the limit, "
-                f"a value still changes by {float(self.plan.change):.3g}",
+                f"after {limits.SWEEPS:,} sweeps, the limit, a value still changes by {float(self.plan.change):.3g}",
                 scenario.places.get("tolerance"),
                 "Use a larger tolerance, or leave it out to get the fixed point itself.",
             )
+        return True
+
+    def sweep(self, backup: Backup, π: Policy | None = None) -> None:
+        scenario = self.scenario
+        if scenario.gamma == 1 and scenario.tolerance and not (scenario.sweeps or self.sweeps_done):
+            # Values that are not finite are named now, not after the last sweep.
+            self._limit(π)
+        self._record(PlanKind.SWEEP, self.solver.sweep(self.V, backup, π, scenario.in_place), backup, π)
+        self.sweeps_done += 1
+        self.has_settled = scenario.tolerance is not None and self.plan.change < scenario.tolerance
+        is_last = self.has_settled or (self.sweeps_done == scenario.sweeps and not self.plan.change)
+        if scenario.gamma == 1 and is_last:
+            self._check_settled(backup, π)
+        self.emit(self.frame(Moment("sweep", self.sweeps_done)))
 
     def _limit(self, policy: Policy | None) -> Values:
         """The true values. A solver of its own keeps this run in fractions."""
         solver = self.solver if self.solver.why_floats else Solver(self.scenario.world, self.scenario)
         return solver.evaluate(policy) if policy else solver.optimum(self.V)[0]
 
-    def _check_settled(self, policy: Policy | None) -> None:
+    def _check_settled(self, backup: Backup, policy: Policy | None) -> None:
         """A loop that pays 0 keeps whatever value it is once given, even one that no policy earns."""
         loops = self.solver.loops
         stays = loops.under(policy)[0] if policy else loops.free_stays
@@ -68,7 +82,7 @@ class Planner:
             true = self._limit(policy) if stays else []
         except NotFinite:
             return
-        again = self.solver.sweep(self.V, policy)
+        again = self.solver.sweep(self.V, backup, policy)
         held = [i for i in stays if equal(again[i], self.V[i]) and not equal(self.V[i], true[i])]
         slack = (self.scenario.tolerance or 0) if policy is None else 0
         stuck = [i for i in held if policy or self.V[i] > true[i] + slack or self.V[i] < 0]
@@ -90,10 +104,17 @@ class Planner:
             return loops.never_leaving(policy, [i for i, gap in gaps.items() if size(gap) > slack])
         return sorted(loops.staying({i: loops.free_actions(i) for i, gap in gaps.items() if gap > slack}))
 
-    def evaluate(self, policy: Policy | Picks) -> None:
-        self._record("solve", self.solver.evaluate(policy), policy)
+    def solve(self, backup: Backup, π: Policy | Picks | None = None) -> None:
+        if π is None:
+            V = self.solver.optimum(self.V)[0]
+            self.solver.refuse_fair_loops(V)
+        else:
+            V = self.solver.evaluate(π)
+        self._record(PlanKind.SOLUTION, V, backup, π)
+        if not self.scenario.algorithm.improves_policy:
+            self._end_iteration()
 
-    def improve(self, policy: Policy | Picks) -> None:
+    def improve(self, policy: Policy | Picks) -> Picks | None:
         current = self.solver.picks_of(policy)
         improved = self.solver.improve(self.V, current)
         if improved == current and self.scenario.gamma == 1:
@@ -107,11 +128,9 @@ class Planner:
             self.solver.refuse_fair_loops(self.V)
         limits.within(self.iterations, limits.SWEEPS, "iterations", self.scenario.places.get("gamma"))
         self.plan = self.plan._replace(improved=improved)
-
-    def next_policy(self) -> Picks | None:
-        evaluated, improved = self.plan.policy, self.plan.improved
-        assert evaluated is not None
-        return None if improved == self.solver.picks_of(evaluated) else improved
+        self._end_iteration()
+        # A student's own policy may have taken the improved one's place by now.
+        return None if self.plan.improved == current else self.plan.improved
 
     def _stay_where_free(self, picks: Picks) -> Picks:
         """Staying for free is worth 0, but its look-ahead only ties with the state's own value."""
@@ -135,21 +154,18 @@ class Planner:
             )
         return self.solver.first_of([leaving.get(state, [pick]) for state, pick in enumerate(picks)])
 
-    def go_to_fixed_point(self) -> None:
-        optimum = self.solver.optimum(self.V)[0]
-        self.solver.refuse_fair_loops(optimum)
-        self._record("solve", optimum, None)
-
-    def end_iteration(self) -> Frame:
+    def _end_iteration(self) -> None:
         self.iterations += 1
-        return self.close(Moment("iteration", self.iterations))
+        self.emit(self.frame(Moment("iteration", self.iterations)))
 
-    def close(self, moment: Moment) -> Frame:
+    def frame(self, moment: Moment) -> Frame:
         plan = self.plan
         if moment.kind == "end":
             policy = plan.policy if plan.improved is None else plan.improved
-            sweeps = self.sweeps_done if plan.method == "sweep" and plan.change else 0
-            plan = Plan("none", self.V, self.V, policy=policy, improved=plan.improved, unsettled_after=sweeps)
+            sweeps = self.sweeps_done if plan.kind is PlanKind.SWEEP and plan.change else 0
+            plan = Plan(
+                PlanKind.REST, self.V, self.V, policy=policy, improved=plan.improved, unsettled_after=sweeps
+            )
         events, self.remarks = [plan, *self.remarks], []
         if self.solver.why_floats and not self.has_said_floats:
             self.has_said_floats = True

@@ -5,24 +5,23 @@ from dataclasses import replace
 from itertools import chain, islice
 from random import Random
 
-from rltrace.engine.chance import Draws
+from rltrace.engine.chance import Streams
 from rltrace.engine.cursor import Cursor
-from rltrace.engine.run import Run, experience
-from rltrace.engine.script import Player
+from rltrace.engine.experience import Player, episodes_in
+from rltrace.engine.run import Fork, Run
+from rltrace.engine.timeline import ALL_STEPS, Selection
 from rltrace.model.episode import Ending, Episode, Sample, Turn
 from rltrace.model.events import Frame
+from rltrace.model.method import Learns
 from rltrace.model.quantities import END
 
 
 class Path:
-    """A played path starts from the tables at the start of an episode, so a long run is not run again."""
+    """A played path leaves the scenario's own, its trunk, at the start of an episode."""
 
     def __init__(self, cursor: Cursor, trunk: Cursor | None = None, fork: int = 0) -> None:
-        self.cursor = cursor
-        self.trunk, self.fork = (
-            trunk,
-            fork,
-        )  # the scenario's own path, and its last frame that this one shares
+        self.cursor, self.trunk = cursor, trunk
+        self.fork = fork  # the index of the trunk's last frame that this path shares
 
     def so_far(self) -> Iterator[Frame]:
         if self.trunk is None:
@@ -66,45 +65,44 @@ class _Base:
     def __init__(self, path: Path) -> None:
         cursor, here = path.cursor, path.cursor.index
         self.trunk, self.steps = path.trunk or cursor, cursor.frame.steps
-        # Batch TD needs every episode, and a played path keeps the start that it has.
-        is_from_start = path.trunk is not None or cursor.scenario.algorithm.name == "batch-td"
         frames, episode = [], cursor.frame.episodes
-        while cursor.index and (is_from_start or cursor.frame.episodes == episode):
+        while cursor.index and (path.trunk or cursor.frame.episodes == episode):
             frames.append(cursor.frame)
             cursor.go_to(cursor.index - 1)
         self.fork = path.fork if path.trunk else cursor.index
-        self.memory = replace(cursor.memory.copy(), steps=cursor.frame.steps, episodes=cursor.frame.episodes)
+        self.shared = cursor.frame
         cursor.go_to(here)
-        self.episodes = list(experience(reversed(frames)))
+        self.episodes = list(episodes_in(reversed(frames)))
         self.scenario = cursor.scenario
 
     def played(self, episodes: list[Episode], player: Player, random: Random) -> Path:
-        last_step = self.memory.steps + sum(len(episode.turns) for episode in episodes)
+        last_step = self.shared.steps + sum(len(episode.turns) for episode in episodes)
         kept = {
             moment: cells
             for moment, cells in self.scenario.overwrites.items()
-            if moment.kind == "step" and moment.number < last_step
+            if moment.number
+            < {"step": last_step, "episode": self.shared.episodes + 1, "start": 1}.get(moment.kind, 0)
         }
         scenario = replace(
             self.scenario, sample=Sample(), leader=None, overwrites=kept, notes=(), errata=(), expect=()
         )
 
         def run(script: list[Episode], asked: Player | None = None) -> Run:
-            coin = Draws.seeded(scenario.seed, self.memory.steps).coin
-            draws = Draws.of(random.random)._replace(coin=coin)
-            return Run(replace(scenario, episodes=script), self.memory.copy(), draws, asked)
+            fork = Fork(self.trunk.scenario, self.shared.episodes, Streams.of(random.random))
+            wanted = Selection(ALL_STEPS[self.shared.steps + 1 :], [self.shared.moment])
+            return Run(replace(scenario, episodes=script), wanted, player=asked, fork=fork)
 
         # The player is asked once. From then on all is forced, so that it can be gone over again.
         frames = []
         for frame in run(episodes, player):
-            frames.append(frame)
+            frames += [frame] if frame.steps > self.shared.steps else []
             if frame.steps == last_step:
                 break
-        *earlier, last = experience(frames)
+        *earlier, last = episodes_in(frames)
         has_ended = last.turns[-1].next_state not in scenario.world.legal
         # An episode that has not ended stays open, and its run stops with its last step.
         script = [*earlier, last._replace(ending=Ending.TERMINAL if has_ended else Ending.CUT)]
-        shows_result = has_ended and scenario.algorithm.name == "batch-td"
+        shows_result = has_ended and scenario.algorithm.learns is Learns.AT_THE_END
 
         def is_last(frame: Frame) -> bool:
             return (
@@ -113,6 +111,6 @@ class _Base:
                 else frame.steps == last_step and frame.moment.kind == ("episode" if has_ended else "step")
             )
 
-        cursor = Cursor(lambda: run(script), is_last)
+        cursor = Cursor(lambda: run(script), is_last, self.shared.moment)
         cursor.go_to_position(last_step)
         return Path(cursor, self.trunk, self.fork)

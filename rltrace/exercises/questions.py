@@ -13,9 +13,10 @@ from rltrace.mistakes.slips import Context, slips
 from rltrace.model import limits
 from rltrace.model.errors import InputError
 from rltrace.model.events import Choice, Update
+from rltrace.model.method import Holds
 from rltrace.model.quantities import Ask, Quantity, Value
 from rltrace.model.scenario import Scenario
-from rltrace.model.terms import Term, working
+from rltrace.model.terms import Term
 
 
 class Question(NamedTuple):
@@ -51,26 +52,28 @@ def _rivals(snapshot: Snapshot, quantity: Quantity, occurrence: int = -1) -> Cal
 
 
 def _greedy(state: str, snapshot: Snapshot) -> Iterator[Question]:
-    if len(snapshot.scenario.world.legal[state]) > 1:
+    if len(snapshot.scenario.world.legal[state]) > 1 and snapshot.best(state):
         yield Question("greedy", Quantity("greedy", state), tuple(snapshot.best(state)), list)
 
 
 def _about_update(update: Update, snapshot: Snapshot) -> Iterator[Question]:
-    scenario, frame, cell, term = snapshot.scenario, snapshot.frame, update.cell, working(update)
+    scenario, frame, cell, term = snapshot.scenario, snapshot.frame, update.cell, update.working
     algorithm = scenario.algorithm
-    if cell.name == "G" and (g := term.find("g")):
+    if scenario.holds(cell.name) is Holds.SUM and (g := term.find("g")):
         yield Question("return", cell, g.value, lambda: list(slips(Context(scenario, frame, g))), g)
-    if cell.name not in algorithm.learned_tables:
+    if cell.name not in scenario.learned_tables:
         return
-    is_alone = frame.moment.kind == "step" and len(snapshot.updates()) == 1
+    is_alone = (
+        frame.moment.kind == "step" and len(snapshot.updates()) == 1 and not scenario.is_labelled(cell.name)
+    )
     if is_alone:
         yield Question("cell", cell, None, list, term)
-    writes = [other for other in frame.all(Update) if other.cell == cell and other.rule]
+    writes = [other for other in frame.all(Update) if other.cell == cell and other.term]
     occurrence = next((index for index, other in enumerate(writes) if other is update), -1)
     yield Question(
         "value", cell, update.new, _rivals(snapshot, cell, occurrence if len(writes) > 1 else -1), term
     )
-    if (is_alone and algorithm.family == "control") or algorithm.name == "value-iteration":
+    if (is_alone and algorithm.controls) or algorithm.ends_at_fixed_point:
         yield from _greedy(cell.state, snapshot)
 
 

@@ -22,6 +22,7 @@ from rltrace.model.numbers import ONE, ZERO, decimal_places
 from rltrace.model.quantities import Ask, Cell, Moment, Quantity, Value
 from rltrace.model.scenario import Scenario
 from rltrace.planning.loops import Loops
+from rltrace.stores.storage import MissingValue
 
 _RARE = ("increment-only", "wrong-cell", "stale-value", "terminal-bootstrap", "tie-rule")
 _MOST_SWEEPS = 2  # unless --set asks for more
@@ -61,7 +62,7 @@ def _is_long(value: Value, digits: int) -> bool:
 
 def _asks(scenario: Scenario) -> list[Ask]:
     asks = list(every_update(scenario, limits.EXERCISE_QUESTIONS))
-    if scenario.algorithm.name == "policy-iteration":
+    if scenario.algorithm.improves_policy:
         first, legal = Moment("iteration", 1), scenario.world.legal
         asks = [ask for ask in asks if ask[0] == first]
         asks += [(first, Quantity("policy", s)) for s in legal if len(legal[s]) > 1]
@@ -84,7 +85,8 @@ def _ends(scenario: Scenario) -> bool:
 
 def identity(scenario: Scenario) -> Hashable:
     episodes = tuple((e.start, tuple(e.turns), e.next_action) for e in scenario.episodes)
-    return episodes, frozenset(scenario.init.items()), tuple(scenario.coin), str(scenario.initial_policy)
+    drawn = tuple(tuple(scenario[draw.key] or ()) for draw in scenario.algorithm.draws)
+    return episodes, frozenset(scenario.init.items()), drawn, str(scenario.initial_policy)
 
 
 class VariantMaker:
@@ -108,11 +110,11 @@ class VariantMaker:
 
     def _plan(self, random: Random) -> Scenario:
         base, world = self.base, self.base.world
-        if base.algorithm.name == "policy-iteration":
+        if base.algorithm.improves_policy:
             chosen = {s: pick(random, actions) for s, actions in world.legal.items()}
             policy = {s: {a: ONE if a == chosen[s] else ZERO for a in world.legal[s]} for s in chosen}
             return replace(base, initial_policy=policy)
-        if base.algorithm.name == "policy-evaluation" and not (base.sweeps or base.tolerance):
+        if not base.makes_sweeps:
             cause = "the linear system has nothing that could differ between variants"
             raise InputError(cause, base.places.get("algorithm"), "Ask for sweeps: --set sweeps=2.")
         values = easy_values([outcome.reward for each in world.transitions.values() for outcome in each])
@@ -124,7 +126,10 @@ class VariantMaker:
         seen, misses = set[Hashable](), 0
         while misses < _PATIENCE:
             misses += 1
-            scenario = self.walks.draw(random) if self.walks else self._plan(random)
+            try:
+                scenario = self.walks.draw(random) if self.walks else self._plan(random)
+            except MissingValue:
+                continue
             if (drawn := identity(scenario)) not in seen and drawn not in self.taken and _ends(scenario):
                 seen.add(drawn)
                 yield scenario

@@ -6,20 +6,21 @@ from fractions import Fraction
 from random import Random
 from typing import TypeVar
 
-from rltrace.algorithms.rules import midpoint
-from rltrace.engine.chance import Draws, Odds
-from rltrace.engine.run import Run, experience
+from rltrace.engine.chance import Distributions, Streams
+from rltrace.engine.experience import episodes_in, with_draws_of
+from rltrace.engine.run import Run
 from rltrace.model import limits
 from rltrace.model.episode import Ending, Episode, Sample, Turn
 from rltrace.model.errors import InputError
 from rltrace.model.events import Frame
 from rltrace.model.memory import Memory
+from rltrace.model.method import Holds, Learns
 from rltrace.model.numbers import ZERO, Number, rounded
 from rltrace.model.policy import Row, Ties
 from rltrace.model.quantities import Cell
 from rltrace.model.scenario import Scenario
 from rltrace.model.schedule import SAMPLE_MEAN
-from rltrace.model.world import Outcome
+from rltrace.model.world import NO_STATE, Outcome
 
 Item = TypeVar("Item")
 SMALL_WORLD = 12  # states. A larger one gets starting values only where the episodes go.
@@ -53,20 +54,19 @@ class Walks:
 
     def __init__(self, scenario: Scenario, draws_values: bool) -> None:
         world, algorithm = scenario.world, scenario.algorithm
-        own = list(experience(_short(Run(scenario))))
-        self.draws_values = draws_values and algorithm.name != "batch-td"
+        own = list(episodes_in(_short(Run(scenario))))
+        self.draws_values = draws_values and algorithm.learns is not Learns.AT_THE_END
         self.shapes = [_shape(episode, must_end=algorithm.averages_returns) for episode in own]
-        # Double Q-learning would otherwise draw among tied actions, which a student cannot know.
         ties = (
             Ties("ranked", scenario.ties.ranking or world.actions)
-            if "coin" in algorithm.keys
+            if algorithm.draws_among_ties
             else scenario.ties
         )
         default = scenario.default_value or ZERO if self.draws_values else scenario.default_value
         self.scenario = replace(
             scenario, sample=Sample(), episodes=self.shapes, ties=ties, default_value=default
         )
-        self.odds = Odds(self.scenario)
+        self.chances = Distributions(self.scenario)
         self.starts = list(world.start if all(e.start in world.start for e in own) else world.states)
         seen = [rounded(turn.reward or 0, 2) for episode in own for turn in episode.turns] or [ZERO]
         self.values = easy_values(seen)
@@ -78,7 +78,7 @@ class Walks:
 
     def actions(self, state: str) -> Sequence[str]:
         scenario = self.scenario
-        fixed = None if scenario.epsilon else scenario.policy
+        fixed = None if scenario.exploration else scenario.policy
         return [a for a in scenario.world.legal[state] if not fixed or fixed[state][a]]
 
     def able(self, ending: Ending, steps: int) -> set[str]:
@@ -99,9 +99,23 @@ class Walks:
 
     def draw(self, random: Random) -> Scenario:
         walker, scenario = _Walker(self, random), self.scenario
-        if "coin" in scenario.algorithm.keys:
-            scenario = replace(scenario, coin=[pick(random, (1, 2)) for e in self.shapes for _ in e.turns])
-        episodes = list(experience(Run(scenario, walker.memory, Draws.of(random.random), walker, self.odds)))
+        draws, steps = scenario.algorithm.draws, sum(len(shape.turns) for shape in self.shapes)
+        # A draw among fixed options is made beforehand. The others depend on the run, which records them.
+        counts = {
+            draw.key.attribute: (draw, steps * draw.per_step(scenario) if draw.options else 0)
+            for draw in draws
+        }
+        scenario = scenario.with_values(
+            {
+                name: [pick(random, draw.options) for _ in range(count)]
+                for name, (draw, count) in counts.items()
+            }
+        )
+        streams = Streams.of(random.random)
+        frames = list(
+            Run(scenario, memory=walker.memory, streams=streams, chances=self.chances, player=walker)
+        )
+        scenario, episodes = with_draws_of(frames, scenario), list(episodes_in(frames))
         if len(scenario.world.states) <= SMALL_WORLD:
             for state in scenario.world.states:
                 walker.arrive(state)
@@ -117,29 +131,35 @@ class _Walker:
         self.init: dict[Cell, Number] = {}
         self.reached: set[str] = set()
         self.shapes = iter(walks.shapes)
+        for name in filter(
+            walks.scenario.is_labelled, walks.scenario.learned_tables if walks.draws_values else ()
+        ):
+            for label in self.memory.tables[name][NO_STATE]:
+                self._set(Cell(name, NO_STATE, label), pick(random, walks.values))
+
+    def _set(self, cell: Cell, value: Number) -> None:
+        self.memory.tables[cell.name][cell.state][cell.action] = self.init[cell] = value
 
     def _starting_values(self) -> dict[str, Number]:
-        scenario, random = self.walks.scenario, self.random
-        algorithm, value = scenario.algorithm, pick(random, self.walks.values)
-        if "Q1" in algorithm.tables:
-            other = pick(random, self.walks.values)
-            return {"Q1": value, "Q2": other, "Q": midpoint(value, other)}
-        if "N" not in algorithm.tables or (scenario.alpha and scenario.alpha.expression != SAMPLE_MEAN):
-            return {algorithm.main_table: value}
-        count = pick(random, _EARLIER_VISITS)
+        scenario, method = self.walks.scenario, self.walks.scenario.algorithm
         values: dict[str, Number] = {
-            "G": value * count,
-            "N": count,
-            algorithm.main_table: value if count else ZERO,
+            name: pick(self.random, self.walks.values) for name in scenario.learned_tables
         }
-        return {name: values[name] for name in algorithm.tables}
+        if mean := method.table_of(Holds.MEAN):
+            return values | {mean: sum(values.values()) / len(values)}
+        if not method.table_of(Holds.COUNT) or (scenario.alpha and scenario.alpha.expression != SAMPLE_MEAN):
+            return values
+        count, value = pick(self.random, _EARLIER_VISITS), values[method.main_table]
+        by_kind = {Holds.SUM: value * count, Holds.COUNT: count, Holds.ESTIMATE: value if count else ZERO}
+        return {store.name: by_kind[store.holds] for store in method.stores if store.holds in by_kind}
 
     def arrive(self, state: str) -> str:
-        if self.walks.draws_values and state in self.world.legal and state not in self.reached:
+        rows = self.memory.tables.get(self.walks.scenario.algorithm.main_table, {})
+        if self.walks.draws_values and state in rows and state not in self.reached:
             self.reached.add(state)
-            for action in self.memory.tables[self.walks.scenario.algorithm.main_table][state]:
+            for action in rows[state]:
                 for name, value in self._starting_values().items():
-                    self.memory.tables[name][state][action] = self.init[Cell(name, state, action)] = value
+                    self._set(Cell(name, state, action), value)
         return state
 
     def start(self) -> str:
@@ -167,7 +187,9 @@ class _Walker:
     def outcome(self, state: str, action: str) -> Turn:
         if self.world.transitions:
             _, reward, next_state, spread = pick(self.random, self._outcomes(state, action))
-            reward = rounded(reward + spread * Draws.of(self.random.random).noise(), 1) if spread else reward
+            reward = (
+                rounded(reward + spread * Streams.of(self.random.random).normal(), 1) if spread else reward
+            )
         else:
             ends = self.steps_left == 1 and self.ending is Ending.TERMINAL
             reward = pick(self.random, self.walks.rewards)

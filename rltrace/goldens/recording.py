@@ -42,6 +42,15 @@ def _diff(golden: Path, recorded: str, text: str) -> Problem:
     return Problem(f"the output differs from {golden}", None, "\n".join([*diff, _MEND]))
 
 
+def _but_for_last_bits(text: str) -> str:
+    """A solver's float may be 2.08 or a last bit off, which is written ≈ 2.0800 and moves what follows."""
+    if "in floats" not in " ".join(text.split()):
+        return text
+    return re.sub(
+        r"about |\.0+\b|(?<=\.)([0-9]*[1-9])0+\b|[\s─]+", r"\1", " ".join(text.split()).replace("≈", "=")
+    )
+
+
 def compare(golden: Path, scenario: Scenario, text: str) -> Comparison:
     """`text` is what would be recorded now. Of an earlier layout, only the results count."""
     if not golden.is_file():
@@ -49,7 +58,8 @@ def compare(golden: Path, scenario: Scenario, text: str) -> Comparison:
     recorded = read_text(golden)
     layout = int(named[1]) if (named := _FIRST_LINE.match(recorded)) else 1
     if layout == LAYOUT:
-        return Comparison([] if recorded == text else [_diff(golden, recorded, text)])
+        is_same = recorded == text or _but_for_last_bits(recorded) == _but_for_last_bits(text)
+        return Comparison([] if is_same else [_diff(golden, recorded, text)])
     if layout > LAYOUT:
         return Comparison([Problem(f"{golden} was recorded by a later rltrace", None, "Upgrade rltrace.")])
 

@@ -11,7 +11,7 @@ from rltrace.goldens.shown_numbers import DECIMAL, NUMBER, Difference, differs, 
 from rltrace.mistakes.precision import holds, is_right
 from rltrace.model.events import Choice, Plan, Transition, Update
 from rltrace.model.quantities import Cell, Quantity, Value
-from rltrace.model.terms import Term, leaf, working
+from rltrace.model.terms import Term, leaf
 from rltrace.parsing.values import as_number
 
 _INDEX = "[₀-₉]+"
@@ -61,8 +61,8 @@ class LineCheck:
             if text != f"{counts[unit]:,}":
                 yield f"the golden shows {text} {unit}s, and the run has {counts[unit]:,}"
         alpha = snapshot.working(Quantity("alpha")) if " · " in title else None
-        epsilons = [choice.epsilon for choice in frame.all(Choice)]
-        epsilons += [snapshot.epsilon()] if isinstance(snapshot, LearningSnapshot) else []
+        epsilons = [choice.parameter for choice in frame.all(Choice)]
+        epsilons += [snapshot.exploration()] if isinstance(snapshot, LearningSnapshot) else []
         used: dict[str, Sequence[Value]] = {"k": [frame.episodes], "ε": epsilons}
         for name, text in re.findall(r"([kεαη]) [=≈] (\S+)", title):
             values = used.get(name, [alpha.value if alpha else None])
@@ -76,8 +76,8 @@ class LineCheck:
         """A cell may be written several times at one moment."""
         terms = defaultdict(list)
         for update in self.frame.all(Update):
-            if update.rule:
-                terms[str(update.cell)].append(term := working(update))
+            if update.term:
+                terms[str(update.cell)].append(term := update.working)
                 for part in term.walk():
                     if part.kind == "part" and part.cell and part.cell != update.cell:
                         terms[str(part.cell)].append(part.children[0])
@@ -152,7 +152,7 @@ class LineCheck:
                 yield f"the golden shows another greedy action in {state} at {snapshot.moment}"
         following = re.search(rf"Now k = ([0-9]+) and ε [=≈] ({NUMBER})", text)
         if following and isinstance(snapshot, LearningSnapshot):
-            now = [self.frame.episodes + 1, snapshot.epsilon() or 0]
+            now = [self.frame.episodes + 1, snapshot.exploration() or 0]
             if not shows_in_order(following.groups(), now, self.digits):
                 yield f"the golden shows another k or ε after {snapshot.moment}"
 

@@ -14,6 +14,7 @@ from rltrace.mistakes.errata import overwrites_from
 from rltrace.mistakes.precision import is_unrounded, number_in
 from rltrace.model.errors import InputError
 from rltrace.model.events import Frame, Transition
+from rltrace.model.method import Holds
 from rltrace.model.numbers import Number, decimals_of, size
 from rltrace.model.quantities import Ask, Cell, Claim, Moment, Quantity, Value
 from rltrace.model.scenario import Overwrites, Scenario
@@ -97,9 +98,7 @@ class OwnRun:
         if term is None:
             slack = self.drift.of_lookup(quantity, number_in(value) or 0)
             return Expected([value, *own_choice(quantity, numbers, snapshot)], slack, snapshot.frame)
-        is_learned = (
-            isinstance(snapshot, LearningSnapshot) and quantity.name in self.scenario.algorithm.tables
-        )
+        is_learned = isinstance(snapshot, LearningSnapshot) and quantity.name in self.scenario.tables
         slack, old = (
             self.drift.of_working(quantity, term, numbers),
             snapshot.before(quantity) if is_learned else None,
@@ -118,7 +117,7 @@ class OwnRun:
     def _go_on_from(
         self, departures: Sequence[Claim], here: Sequence[Claim], run: Run, snapshot: Snapshot
     ) -> None:
-        moment, tables = snapshot.moment, self.scenario.algorithm.tables
+        moment, tables = snapshot.moment, self.scenario.tables
         cells = {**overwrites_from(departures, self.scenario).get(moment, {}), **self.hidden.get(moment, {})}
         for claim in departures:
             if claim.quantity.name == "policy" and isinstance(claim.value, tuple):
@@ -129,8 +128,8 @@ class OwnRun:
         for claim in here:
             name, ask = claim.quantity.name, (moment, claim.quantity)
             is_derived = name in ("greedy", "V", "pi") and name not in tables
-            is_mean_of_two = name == "Q" and "Q1" in tables and claim.quantity not in cells
-            if (is_derived or is_mean_of_two) and ask in self.expected:
+            follows = self.scenario.holds(name) in (Holds.MEAN, Holds.DERIVED) and claim.quantity not in cells
+            if (is_derived or follows) and ask in self.expected:
                 values = [*self.expected[ask].values, *_value_if_any(after, claim.quantity)]
                 self.expected[ask] = self.expected[ask]._replace(values=values)
 

@@ -7,10 +7,11 @@ from rltrace.engine.snapshot import LearningSnapshot, Snapshot
 from rltrace.mistakes.precision import is_unrounded
 from rltrace.mistakes.rounding import is_within, slack_of, slack_of_two_digits, slack_of_what_is_written
 from rltrace.model.events import Update
+from rltrace.model.method import Holds
 from rltrace.model.numbers import Number, decimals_of
 from rltrace.model.quantities import Cell, Quantity
 from rltrace.model.scenario import Scenario
-from rltrace.model.terms import Term, working
+from rltrace.model.terms import Term
 
 _HUNDREDTH = 0.01
 _MOST_UPDATES = 2000  # Nobody works more by hand, and following them all would be slow.
@@ -26,6 +27,9 @@ class Drift:
         self.scenario, self.updates_seen = scenario, 0
         self.cells: dict[Cell, float] = {}  # the slack of each
 
+    def _is_count(self, cell: Cell) -> bool:
+        return self.scenario.holds(cell.name) is Holds.COUNT
+
     def observe(self, snapshot: Snapshot, answered: Collection[Quantity]) -> None:
         """Each update that is not written down hands its slack on to its cell."""
         if isinstance(snapshot, LearningSnapshot):
@@ -36,11 +40,11 @@ class Drift:
         last_writes = {update.cell: update for update in updates}
         for update in updates:
             cell, self.updates_seen = update.cell, self.updates_seen + 1
-            if update.rule is None:
+            if update.term is None:
                 self.cells.pop(cell, None)
-            elif cell.name != "N" and not (cell in answered and update is last_writes[cell]):
+            elif not self._is_count(cell) and not (cell in answered and update is last_writes[cell]):
                 is_followed = self.updates_seen <= _MOST_UPDATES
-                slack = self.of_working(cell, working(update), {}) if is_followed else math.inf
+                slack = self.of_working(cell, update.working, {}) if is_followed else math.inf
                 self.cells[cell] = min(slack, most_slack(update.new))
 
     def of_working(self, quantity: Quantity, term: Term, numbers: Mapping[Quantity, Number]) -> float:
@@ -66,16 +70,12 @@ class Drift:
     def write_down(self, cell: Cell, given: Number, value: Number, snapshot: Snapshot) -> None:
         """The run goes on from the answer, though the student may have kept more digits than they wrote."""
         algorithm = self.scenario.algorithm
-        if (
-            cell.name not in algorithm.tables
-            or cell.name == "N"
-            or cell.state not in self.scenario.world.legal
-        ):
+        if not self.scenario.is_stored(cell) or self._is_count(cell):
             return
         slack = 0.0 if is_unrounded(given, value) else slack_of_what_is_written(given)
         if is_within(slack_of_two_digits(value), given, value):
             slack = max(slack, abs(float(given - value)))
         self.cells[cell] = slack
         if slack and algorithm.averages_returns and cell.name == algorithm.main_table:
-            count = snapshot.row("N", cell.state)[cell.action]
-            self.cells[cell._replace(name="G")] = slack * float(count)
+            count = snapshot.row(algorithm.table_of(Holds.COUNT), cell.state)[cell.action]
+            self.cells[cell._replace(name=algorithm.table_of(Holds.SUM))] = slack * float(count)

@@ -33,7 +33,7 @@ def _miscount(cell: Cell, given: Number, expected: Expected, scenario: Scenario)
     """The count, one too high or too low, that gives this answer."""
     if (term := expected.term) is None:
         return {}
-    counts = cell._replace(name="N" if "N" in scenario.algorithm.tables else counts_of(cell.name))
+    counts = cell._replace(name=counts_of(cell.name, scenario))
     slack = expected.slack + slack_of_what_is_written(given)
     if term.kind == "/" and (sum_cell := term.children[0].cell):
         total, count = (part.value for part in term.children)

@@ -5,11 +5,9 @@ from collections.abc import Iterator, Mapping
 from rltrace.engine.snapshot import LearningSnapshot, Snapshot
 from rltrace.mistakes.precision import is_same, number_in
 from rltrace.model.numbers import Number, equal
-from rltrace.model.policy import best_actions, epsilon_greedy
+from rltrace.model.policy import best_actions
 from rltrace.model.quantities import ACTION_QUANTITIES, UPDATE_QUANTITIES, Cell, Quantity, Value
 from rltrace.model.terms import Term, leaf
-
-_EPSILON = Quantity("epsilon")
 
 
 def solves_a_system(snapshot: Snapshot) -> bool:
@@ -20,7 +18,7 @@ def solves_a_system(snapshot: Snapshot) -> bool:
 
 
 def own_choice(quantity: Quantity, numbers: Mapping[Quantity, Number], snapshot: Snapshot) -> Iterator[Value]:
-    """A best action from their own values, or a probability from their own ε."""
+    """A best action from their own values, or a probability from their own ε or τ."""
     scenario, (name, s, a) = snapshot.scenario, quantity
     if numbers and name in ACTION_QUANTITIES and scenario.algorithm.plans:
         cells = [Cell("Q", s, action) for action in scenario.world.legal[s]]
@@ -28,9 +26,9 @@ def own_choice(quantity: Quantity, numbers: Mapping[Quantity, Number], snapshot:
         yield tuple(
             best_actions({cell.action: numbers.get(cell, term.value) for cell, term in terms.items()})
         )
-    has_own_epsilon = name == "pi" and _EPSILON in numbers
-    if has_own_epsilon and isinstance(snapshot, LearningSnapshot) and (basis := snapshot.greedy_basis(s)):
-        yield epsilon_greedy(basis[0], numbers[_EPSILON], scenario.ties)[a]
+    own = numbers.get(Quantity(scenario.exploration.rule.key)) if scenario.exploration else None
+    if name == "pi" and own is not None and isinstance(snapshot, LearningSnapshot):
+        yield from (policy[a] for policy in [snapshot.exploring_policy(s, own)] if policy)
 
 
 def own_working(quantity: Quantity, numbers: Mapping[Quantity, Number], snapshot: Snapshot) -> Term | None:

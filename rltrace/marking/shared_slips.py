@@ -14,7 +14,7 @@ from rltrace.mistakes.rounding import slack_of_what_is_written
 from rltrace.model.events import Frame, Update
 from rltrace.model.numbers import Number
 from rltrace.model.quantities import Ask, Cell
-from rltrace.model.terms import Term, leaf, working
+from rltrace.model.terms import Term, leaf
 
 Slopes = dict[int, float]  # for a step, what an answer gains if that step's reward is 1 higher
 _LONGEST_RETURN = 200  # steps
@@ -65,11 +65,11 @@ def _slopes(term: Term, frame: Frame, gamma: float, earlier: Mapping[Cell, Slope
 def _slopes_of_answer(ask: Ask, expected: Expected, gamma: float) -> Slopes:
     assert expected.term
     quantity, earlier = ask[1], dict[Cell, Slopes]()
-    updates = [u for u in expected.frame.all(Update) if u.rule and u.cell.arguments == quantity.arguments]
+    updates = [u for u in expected.frame.all(Update) if u.term and u.cell.arguments == quantity.arguments]
     last = {update.cell: update for update in updates}
     for update in updates:
         if update is not last[update.cell]:
-            earlier[update.cell] = _slopes(working(update), expected.frame, gamma, earlier)
+            earlier[update.cell] = _slopes(update.working, expected.frame, gamma, earlier)
     return _slopes(expected.term, expected.frame, gamma, earlier)
 
 

@@ -13,6 +13,7 @@ from rltrace.mistakes.diagnosis import rivals_at
 from rltrace.mistakes.precision import is_unrounded, number_in
 from rltrace.mistakes.verdicts import CARRIED, RIGHT, ROUNDED, WRONG, Verdict, judge
 from rltrace.model.errors import InputError
+from rltrace.model.memory import Memory
 from rltrace.model.numbers import Number
 from rltrace.model.quantities import Ask, Claim, Value
 from rltrace.model.scenario import Scenario
@@ -55,12 +56,15 @@ class SheetVerdicts:
 
     def _shows_no_work(self) -> bool:
         """The starting table copied out, or zeros throughout, often follows from itself."""
-        start, default = self.scenario.init, self.scenario.default_value
-        learned = self.scenario.algorithm.learned_tables
+        start = Memory.at_start(self.scenario).tables
+        learned = self.scenario.learned_tables
         cells = [
             claim for ask, claim in self.claims.items() if ask in self.questions and ask[1].name in learned
         ]
-        is_copied = all(claim.value == start.get(claim.quantity, default) for claim in cells)
+        is_copied = all(
+            c.value == start[c.quantity.name].get(c.quantity.state, {}).get(c.quantity.action, 0)
+            for c in cells
+        )
         return len(cells) > 1 and (is_copied or not any(claim.value for claim in cells))
 
     def _asked(self, name: str) -> list[Ask]:
@@ -188,7 +192,7 @@ class SheetVerdicts:
 
     def _charge_unasked_updates_once(self) -> None:
         """Where only some updates are questions, each slip in the others costs one of the answers."""
-        learned = self.scenario.algorithm.learned_tables
+        learned = self.scenario.learned_tables
         shown = [
             ask
             for ask, expected in self.own.expected.items()

@@ -6,29 +6,24 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from rltrace.algorithms.registry import ALGORITHMS
 from rltrace.engine.lookup import by_moment, snapshots_at
 from rltrace.engine.run import Run
 from rltrace.engine.snapshot import LearningSnapshot, Snapshot
+from rltrace.methods import METHODS
+from rltrace.methods.keys import GAMMA
 from rltrace.mistakes.catalogue import Rival
 from rltrace.mistakes.precision import is_same
 from rltrace.mistakes.slips import Context, slips, wrong_cell
 from rltrace.model.errors import InputError
-from rltrace.model.events import EpisodeEnd, Frame, Plan, Transition, Update
+from rltrace.model.events import EpisodeEnd, Frame, Plan, PlanKind, Transition, Update
 from rltrace.model.numbers import ONE, Number
-from rltrace.model.policy import Ties, best_actions, epsilon_greedy
-from rltrace.model.quantities import Ask, Cell, Moment, Quantity, Value
+from rltrace.model.policy import Ties, best_actions
+from rltrace.model.quantities import UPDATE_QUANTITIES, Ask, Cell, Moment, Quantity, Value
 from rltrace.model.scenario import Scenario
 from rltrace.model.schedule import SAMPLE_MEAN, Call
-from rltrace.model.terms import Term, working
+from rltrace.model.terms import Term
 
 _REMEMBERED = 6  # earlier values of a cell
-_VISITS = {
-    "first": "only first visits",
-    "every": "every visit",
-    "last": "only last visits",
-    "first-state": "only the first visit to each state, whatever the action",
-}
 
 
 def rivals_at(scenario: Scenario, asks: Iterable[Ask], occurrence: int = -1) -> dict[Ask, list[Rival]]:
@@ -93,7 +88,7 @@ class _ContextTracker:
     def observe(self, snapshot: Snapshot) -> None:
         frame = snapshot.frame
         self._tell_next_action(frame)
-        if (plan := frame.first(Plan)) and plan.method != "none":
+        if (plan := frame.first(Plan)) and plan.kind is not PlanKind.REST:
             self.plans.append(plan)
         transition, seen = frame.first(Transition), defaultdict[Cell, int](int)
         if transition:
@@ -102,15 +97,15 @@ class _ContextTracker:
             cell = update.cell
             is_own = cell in self.wanted and self.occurrence in (-1, seen[cell])
             is_near = transition and (self.wants_parts or transition.next_state in self.wanted_states)
-            is_learned = cell.name in self.scenario.algorithm.learned_tables
-            if update.rule and (is_own or (is_near and is_learned and not self.latest)):
-                context = self._context(snapshot, working(update), cell.name)
+            is_learned = cell.name in self.scenario.learned_tables
+            if update.term and (is_own or (is_near and is_learned and not self.latest)):
+                context = self._context(snapshot, update.working, cell.name)
                 self.latest = self.latest or (context if is_learned and transition else None)
                 if is_own:
                     self.origins[cell] = context
-            if update.rule and update.old is not None and update.old != update.new:
+            if update.term and update.old is not None and update.old != update.new:
                 self.history[cell].appendleft(update.old)
-            seen[cell] += bool(update.rule)
+            seen[cell] += bool(update.term)
 
     def _tell_next_action(self, frame: Frame) -> None:
         transition, end = frame.first(Transition), frame.first(EpisodeEnd)
@@ -127,11 +122,13 @@ class _ContextTracker:
             self.scenario, snapshot.frame, term, {c: values for c, values in earlier.items() if values}
         )
         used = term.find("next_value")
-        is_control = isinstance(snapshot, LearningSnapshot) and self.scenario.algorithm.family == "control"
+        is_control = isinstance(snapshot, LearningSnapshot) and self.scenario.algorithm.controls
         if is_control and used and used.cell and used.cell.state in self.scenario.world.legal:
             assert isinstance(snapshot, LearningSnapshot)
+            table = self.scenario.algorithm.main_table if self.scenario.is_labelled(table) else table
             context.next_row = snapshot.row_before(table, used.cell.state)
-            if snapshot.moment.kind == "step":
+            # An update that is replayed from a model has no next action.
+            if (step := snapshot.transition) and step.next_state == used.cell.state:
                 self.awaiting_action.append(context)
         return context
 
@@ -148,7 +145,7 @@ class _ContextTracker:
             return self.origins[quantity]
         if (term := snapshot.working(quantity)) is None:
             return None
-        if self.latest and quantity.name != "return" and snapshot.moment.kind == "step":
+        if self.latest and quantity.name in UPDATE_QUANTITIES and snapshot.moment.kind == "step":
             self.awaiting_action.append(context := replace(self.latest, term=term))
             return context
         return self._context(snapshot, term)
@@ -175,36 +172,28 @@ def _about_the_policy(snapshot: Snapshot, quantity: Quantity) -> Iterator[Rival]
             None,
             "by leaving an action that is still among the best",
         )
-    if name == "pi" and isinstance(snapshot, LearningSnapshot) and (basis := snapshot.greedy_basis(s)):
-        values, epsilon = basis
-        yield Rival("tie-rule", epsilon_greedy(values, epsilon, other)[a], None, how)
-        greedy = ties.among(best_actions(values))
-        if others := len(values) - len(greedy):
-            yield Rival("greedy-share", (1 - epsilon) / len(greedy) if a in greedy else epsilon / others)
+    if name == "pi" and isinstance(snapshot, LearningSnapshot) and (policy := snapshot.exploring_policy(s)):
+        assert snapshot.scenario.exploration
+        yield Rival("tie-rule", (snapshot.exploring_policy(s, ties=other) or policy)[a], None, how)
+        greedy = ties.among(best_actions(snapshot.row_for_choosing(s)))
+        rule, is_greedy = snapshot.scenario.exploration.rule, [action in greedy for action in policy]
+        for mistake, chances in rule.misweighed(list(policy.values()), is_greedy):
+            yield Rival(mistake, chances[list(policy).index(a)])
 
 
 def _other_settings(scenario: Scenario) -> Iterator[tuple[str, str, Scenario]]:
     """Mistakes that are made all along: one setting changed, on the same experience."""
     algorithm, alpha = scenario.algorithm, scenario.alpha
-    if sibling := {"sarsa": "q-learning", "q-learning": "sarsa"}.get(algorithm.name):
-        other = ALGORITHMS[sibling]
+    if other := METHODS.get(algorithm.mistaken_for):
         yield "other-rule", f"with {other.title}'s target in every update", scenario.changed(algorithm=other)
-    if "gamma" in algorithm.keys and scenario.gamma != 1 and (not algorithm.plans or scenario.sweeps):
+    if GAMMA in algorithm.required and scenario.gamma != 1 and (not algorithm.plans or scenario.sweeps):
         yield "no-discount", "with γ left out of every update", scenario.changed(gamma=ONE)
-    if algorithm.averages_returns:
-        for visits, counted in _VISITS.items():
-            if visits != scenario.visits and (visits != "first-state" or algorithm.family == "control"):
-                yield "visit-rule", f"by counting {counted}", scenario.changed(visits=visits)
+    for key in scenario.keys:
+        for mistake, how, value in key.mix_ups(scenario):
+            yield mistake, how, scenario.changed().with_values({key.attribute: value})
     if alpha and alpha.expression == SAMPLE_MEAN:
         over_all = replace(alpha, expression=Call("/", (Fraction(1), "t")))
         yield "not-averaged", "with 1/t for 1/n in every update", scenario.changed(alpha=over_all)
-    if "order" in algorithm.keys:
-        how = (
-            "by reading only the last sweep's values"
-            if scenario.in_place
-            else "by sweeping in place, reading values just written"
-        )
-        yield "sweep-order", how, scenario.changed(in_place=not scenario.in_place)
 
 
 def _with_other_settings(
@@ -216,7 +205,7 @@ def _with_other_settings(
         with suppress(InputError):
             for snapshot in snapshots_at(changed, grouped):
                 for quantity in grouped[snapshot.moment]:
-                    if quantity.name not in ("pi", "epsilon"):
+                    if quantity.name not in ("pi", scenario.exploration and scenario.exploration.rule.key):
                         rivals[snapshot.moment, quantity].append(
                             Rival(mistake, snapshot.value(quantity), None, how)
                         )

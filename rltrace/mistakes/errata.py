@@ -27,8 +27,7 @@ def overwrites_from(claims: Iterable[Claim], scenario: Scenario) -> Overwrites:
     """The claims that are about stored cells."""
     cells: defaultdict[Moment, dict[Cell, Number]] = defaultdict(dict)
     for moment, quantity, value, *_ in claims:
-        is_stored = quantity.name in scenario.algorithm.tables and quantity.state in scenario.world.legal
-        if is_stored and value is not None and not isinstance(value, tuple):
+        if scenario.is_stored(quantity) and value is not None and not isinstance(value, tuple):
             cells[moment][quantity] = value
     return dict(cells)
 

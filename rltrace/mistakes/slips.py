@@ -108,7 +108,8 @@ def _about_the_step(context: Context) -> Iterator[Rival]:
     if not (alpha and target and context.is_update):
         return
     old, change = term.children
-    delta, trace = change.children[1], term.find("trace")
+    _, delta, *shares = change.children
+    trace = shares[0] if shares else None  # or a feature
     yield _rival("old-value-kept", old + (alpha * target * trace if trace else alpha * target))
     yield _rival("no-step-size", old + delta * trace if trace else target)
     yield _rival("weights-swapped", _replaced(term, ["alpha"], lambda _: leaf("", ONE) - alpha))
@@ -147,36 +148,33 @@ def _other_rule(context: Context) -> Iterator[Rival]:
     state, action = used.cell.state, context.next_action
     if used.cell.name.startswith("max"):
         own = f"{title} uses the largest, {context.says(used.cell, used.value)}"
-    elif used.kind == "part":
+    elif used.cell.action == "·":
         own = f"{title} uses the policy's average, {context.says(used.cell, used.value)}"
     else:
         own = f"{title} uses " + (
             "the action that was chosen, " + used.cell.action if used.cell.name == "Q" else f"{used.cell}"
         )
     old = term.find("old")
-    table = old.cell.name if old and old.cell else "Q"
+    table = old.cell.name if old and old.cell and not context.scenario.is_labelled(old.cell.name) else "Q"
     others = [(Cell(f"max {table}", state, "·"), max(row.values()), "Q-learning")]
-    if action and used.kind == "part":
+    if action and used.cell.action == "·":
         others.append((Cell("Q", state, action), row[action], "SARSA"))
     for cell, value, method in others:
         detail = f"with {context.says(cell, value)}, which is {method}. {own}"
         yield _rival("other-rule", _with_next_value(term, leaf("next_value", value, cell)), detail)
 
 
-def _greedy_share(context: Context) -> Iterator[Rival]:
-    """In Expected SARSA's average, whose weights are ε/m for all but the greedy actions."""
+def _misweighed(context: Context) -> Iterator[Rival]:
+    """In a target that averages over the exploring policy."""
     chances = [part.number for part in context.term.walk() if part.role == "probabilities"]
-    scenario = context.scenario
-    if not chances or not scenario.epsilon or scenario.policy:
-        return
-    least, others = min(chances), chances.count(min(chances))
-    if (greedy := len(chances) - others) > 0:
-        epsilon = least * len(chances)
-        shares = {False: epsilon / others, True: (1 - epsilon) / greedy}
-        yield _rival(
-            "greedy-share",
-            _replaced(context.term, ["probabilities"], lambda p: leaf(p.role, shares[p.number > least])),
-        )
+    exploration = context.scenario.exploration
+    if chances and exploration and not context.scenario.policy:
+        for mistake, others in exploration.rule.misweighed(chances, [p > min(chances) for p in chances]):
+            weights = {
+                leaf("probabilities", p): leaf("probabilities", q)
+                for p, q in zip(chances, others, strict=True)
+            }
+            yield _rival(mistake, context.term.rewritten(weights.get))
 
 
 def _with_next_value(term: Term, new: Term) -> Term:
@@ -216,7 +214,7 @@ def wrong_cell(context: Context) -> list[Rival]:
     term, used = context.term, context.term.find("next_value")
     if not (context.is_update and used and used.cell) or used.cell.state not in context.scenario.world.legal:
         return []
-    if term.find("trace", "rewards"):
+    if term.find("trace", "feature", "rewards"):
         return []
     cells = {used.cell: used.value}
     if used.kind == "part":
@@ -234,7 +232,7 @@ def wrong_cell(context: Context) -> list[Rival]:
 def slips(context: Context) -> Iterator[Rival]:
     for family in (
         _other_rule,
-        _greedy_share,
+        _misweighed,
         _about_the_target,
         _about_the_step,
         _about_the_mean,

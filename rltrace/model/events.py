@@ -1,44 +1,26 @@
 """Frozen records of what a run read and wrote. Everything that shows or checks a run consumes these."""
 
 from collections.abc import Callable, Mapping, Sequence
+from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
 from rltrace.model.episode import Ending
 from rltrace.model.numbers import Number
 from rltrace.model.policy import Policy, Row
 from rltrace.model.quantities import Cell, Moment
-
-Rule = Callable[..., Any]
-# A number, a Read, a RowRead, a Worked, or a list of them.
-Operand = Any
-
-
-class Read(NamedTuple):
-    cell: Cell
-    value: Number
-
-
-class RowRead(NamedTuple):
-    table: str
-    state: str
-    values: Row
-
-
-class Worked(NamedTuple):
-    """A number with the rule and the operands that gave it. One with a name gets a line of its own."""
-
-    value: Number
-    rule: Rule
-    operands: tuple[Operand, ...]
-    name: Cell | None = None
+from rltrace.model.terms import Term, with_roles
 
 
 class Update(NamedTuple):
     cell: Cell
     old: Number | None
     new: Number
-    rule: Rule | None = None  # None for bookkeeping, such as a counter
-    operands: tuple[Operand, ...] = ()
+    term: Term | None = None  # None for bookkeeping, such as clearing a trace
+
+    @property
+    def working(self) -> Term:
+        assert self.term, "bookkeeping has no working"
+        return with_roles(self.term)
 
 
 class Choice(NamedTuple):
@@ -46,15 +28,29 @@ class Choice(NamedTuple):
     state: str
     action: str
     is_forced: bool
-    epsilon: Number | None
-    values: Row | None  # the Q row that ε-greedy saw
+    parameter: Number | None  # ε or τ
+    values: Row | None  # the Q row that exploration saw
     fixed: Row | None  # or the probabilities of a fixed policy
 
 
 class Averaging(NamedTuple):
-    """A target averages over the next state's ε-greedy policy."""
+    """A target averages over the next state's exploring policy, with this ε or τ."""
 
-    epsilon: Number
+    parameter: Number
+
+
+class BestAction(NamedTuple):
+    table: str
+    state: str
+    action: str
+    was_tied: bool
+
+
+class Drawn(NamedTuple):
+    """A value of one of the method's named draws, which may have been forced."""
+
+    key: str
+    value: Any
 
 
 class Transition(NamedTuple):
@@ -68,6 +64,7 @@ class Transition(NamedTuple):
 class EpisodeEnd(NamedTuple):
     ending: Ending
     next_action: str | None
+    length: int
 
 
 class Remark(NamedTuple):
@@ -82,12 +79,19 @@ class ToFloats(NamedTuple):
 Picks = Sequence[int]
 
 
+class PlanKind(Enum):
+    SWEEP = auto()
+    SOLUTION = auto()
+    REST = auto()  # At the start and at the end, nothing is written.
+
+
 class Plan(NamedTuple):
     """What a planner did to all states at once. Its single updates are worked out on demand."""
 
-    method: str  # sweep, solve or none
+    kind: PlanKind
     before: Sequence[Number]
     after: Sequence[Number]
+    backup: Callable[..., Any] | None = None
     change: Number = 0
     policy: Policy | Picks | None = None  # None takes the best action
     improved: Picks | None = None
@@ -101,7 +105,19 @@ class ImpliedModel(NamedTuple):
     counts: Mapping[str, Mapping[tuple[Number, str], int]]
 
 
-Event = Update | Choice | Averaging | Transition | EpisodeEnd | Remark | ToFloats | Plan | ImpliedModel
+Event = (
+    Update
+    | Choice
+    | Averaging
+    | BestAction
+    | Drawn
+    | Transition
+    | EpisodeEnd
+    | Remark
+    | ToFloats
+    | Plan
+    | ImpliedModel
+)
 AnEvent = TypeVar("AnEvent", bound=Event)
 
 

@@ -10,6 +10,7 @@ from rltrace.model import limits
 Number = Fraction | float
 ZERO, ONE = Fraction(0), Fraction(1)
 FLOAT_TOLERANCE = 1e-9
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _TOO_LONG: int = 10**limits.EXACT_DIGITS
 _LONGEST_READABLE_DENOMINATOR = 10**9
 
@@ -120,3 +121,7 @@ class Notation(NamedTuple):
     def equation(self, name: object, value: Number | None) -> str:
         shown = self.value(value)
         return f"{name} {shown.sign} {shown.text}"
+
+
+def subscripted(symbol: str, number: int) -> str:
+    return symbol + str(number).translate(_SUBSCRIPTS)

@@ -1,4 +1,4 @@
-"""Greedy actions, the tie rule and ε-greedy probabilities."""
+"""Policies, greedy actions and the tie rule."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -19,7 +19,7 @@ class Ties(NamedTuple):
         return self.rule == "random"
 
     def order(self, actions: Sequence[str]) -> Sequence[str]:
-        """Best liked first."""
+        """In tie order: the action that wins a tie comes first."""
         return sorted(actions, key=self.ranking.index) if self.ranking else actions
 
     def first_place(self, legal: Sequence[str], places: Iterable[int]) -> int:
@@ -28,7 +28,7 @@ class Ties(NamedTuple):
 
     def among(self, best: Sequence[str]) -> tuple[str, ...]:
         """The actions that the rule leaves of those that tie."""
-        return tuple(best) if self.are_shared else (self.order(best)[0],)
+        return tuple(best) if self.are_shared else tuple(self.order(best)[:1])
 
 
 def best_actions(values: Row) -> list[str]:
@@ -44,14 +44,24 @@ def tie_margin(gamma: Number) -> float:
     return 2e-14 / max(1 - float(gamma), 0.02)
 
 
-def action_probability(epsilon: Any, legal: Any, is_greedy: Any, greedy: Any) -> Any:
-    """Every legal action gets ε/|A(s)|, and the greedy ones share 1 − ε. Also runs on NumPy lanes."""
-    return epsilon / legal + is_greedy * (1 - epsilon) / greedy
+def first_best(values: Sequence[Any], shares_ties: bool) -> tuple[int, int]:
+    """Of values in tie order, the place of the first largest, and how many the tie rule leaves."""
+    first, top, count = 0, values[0], 1
+    for place in range(1, len(values)):
+        value = values[place]
+        count = 1 if value > top else count + (value == top)
+        if value > top:
+            first, top = place, value
+    return first, count if shares_ties else 1
 
 
-def epsilon_greedy(values: Row, epsilon: Number, ties: Ties) -> dict[str, Number]:
-    greedy = ties.among(best_actions(values))
-    return {a: action_probability(epsilon, len(values), a in greedy, len(greedy)) for a in values}
+def tied_place(values: Sequence[Any], first: int, rank: int) -> int:
+    """Of the places that tie with the first best, the one with this rank from 0, or else the last."""
+    found = first
+    for place in range(first + 1, len(values)):
+        if rank > 0 and values[place] == values[first]:
+            found, rank = place, rank - 1
+    return found
 
 
 def uniform(legal: Mapping[str, Sequence[str]]) -> Policy:

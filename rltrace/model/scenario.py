@@ -1,14 +1,16 @@
 """Everything that fixes a run."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from rltrace.model.episode import Episode, Sample
 from rltrace.model.errors import Place
-from rltrace.model.events import Frame
+from rltrace.model.exploration import Exploration
+from rltrace.model.keys import Key
+from rltrace.model.method import Axes, Holds, Method, Store
 from rltrace.model.numbers import ZERO, Number
 from rltrace.model.policy import Policy, Ties
 from rltrace.model.quantities import Cell, Claim, Moment
@@ -18,48 +20,15 @@ from rltrace.model.world import END_STATE, World
 Overwrites = Mapping[Moment, Mapping[Cell, Number]]
 
 
-class Algorithm(NamedTuple):
-    name: str
-    title: str
-    run: Callable[[Any], Iterator[Frame | None]]
-    family: str  # control, prediction or planning
-    tables: tuple[str, ...]  # as shown, left to right
-    keys: frozenset[str]
-    required: tuple[str, ...]
-    convention: str
-    chooses_ahead: bool = False  # the next action is chosen before the update
-    waits_for_end: bool = False  # nothing is learned during an episode
-    off_policy: bool = False
-
-    @property
-    def heading(self) -> str:
-        """The title at the start of a sentence."""
-        return self.title if self.title.startswith("n-") else self.title[0].upper() + self.title[1:]
-
-    @property
-    def plans(self) -> bool:
-        return self.family == "planning"
-
-    @property
-    def main_table(self) -> str:
-        return "Q" if self.family == "control" else "V"
-
-    @property
-    def learned_tables(self) -> tuple[str, ...]:
-        return ("Q1", "Q2") if "Q1" in self.tables else (self.main_table,)
-
-    @property
-    def averages_returns(self) -> bool:
-        return "G" in self.tables
-
-
 @dataclass(frozen=True, eq=False)
 class Scenario:
+    """The keys that the engine itself goes by are fields. `scenario[key]` gives the value of any key."""
+
     world: World
-    algorithm: Algorithm
+    algorithm: Method
     gamma: Fraction = ZERO
     alpha: Schedule | None = None
-    epsilon: Schedule | None = None
+    exploration: Exploration | None = None
     policy: Policy | None = None
     initial_policy: Policy | None = None
     ties: Ties = field(default_factory=Ties)
@@ -70,16 +39,13 @@ class Scenario:
     max_steps: int | None = None
     seed: int = 0
 
-    visits: str = "first"
-    coin: Sequence[int] = ()
-    n: int = 1
-    lambda_: Fraction = ZERO
-    traces: str = "accumulating"
     sweeps: int | None = None
     tolerance: Fraction | None = None
     in_place: bool = False
     first_sweeps: int = 3  # shown by value iteration before it goes to the fixed point
 
+    others: Mapping[str, Any] = field(default_factory=dict)  # the values of the keys that are no fields
+    keys: Sequence[Key] = ()  # those that bear on this run
     title: str = ""
     source: str = ""
     course: str = ""
@@ -94,6 +60,65 @@ class Scenario:
 
     leader: "Scenario | None" = None  # whose experience this run is given
     overwrites: Overwrites = field(default_factory=dict)
+
+    def __getitem__(self, key: Key) -> Any:
+        return vars(self).get(key.attribute, self.others.get(key.attribute, key.default))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What is cached may hold functions without names, and is worked out again."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    def with_values(self, values: Mapping[str, Any]) -> "Scenario":
+        """The values go by their keys' attributes."""
+        fields = {name: value for name, value in values.items() if name in self.__dataclass_fields__}
+        return replace(
+            self, **fields, others={**self.others, **{k: values[k] for k in values.keys() - fields}}
+        )
+
+    @cached_property
+    def stores(self) -> dict[str, Store]:
+        """The method's own, and those that a key puts in their place or adds."""
+        of_keys = (store for key in self.keys if self[key] for store in key.stores(self))
+        return {store.name: store for store in (*self.algorithm.stores, *of_keys)}
+
+    @cached_property
+    def tables(self) -> tuple[str, ...]:
+        """The stores that slides show."""
+        return tuple(name for name, store in self.stores.items() if store.axes is not Axes.NOTHING)
+
+    @cached_property
+    def stored_tables(self) -> tuple[str, ...]:
+        return tuple(name for name in self.tables if self.stores[name].holds is not Holds.DERIVED)
+
+    @cached_property
+    def learned_tables(self) -> tuple[str, ...]:
+        return tuple(name for name in self.tables if self.stores[name].holds is Holds.ESTIMATE)
+
+    def arguments(self, made: Mapping[str, object]) -> dict[str, object]:
+        """What the method's function gets after the agent: stores and draws that are made, and keys' values."""
+        keys = {key.symbol or key.attribute: key for key in self.algorithm.own_keys.values()}
+        return {
+            name if name in made else keys[name].name: made[name] if name in made else self[keys[name]]
+            for name in self.algorithm.parameters
+        }
+
+    def holds(self, table: str) -> Holds | None:
+        return self.stores[table].holds if table in self.tables else None
+
+    def is_labelled(self, table: str) -> bool:
+        return table in self.tables and self.stores[table].axes is Axes.LABEL
+
+    def is_stored(self, cell: Cell) -> bool:
+        is_terminal = cell.state not in self.world.legal and not self.is_labelled(cell.name)
+        return cell.name in self.stored_tables and not is_terminal
+
+    @property
+    def makes_sweeps(self) -> bool:
+        return bool(self.sweeps or self.tolerance) or self.algorithm.ends_at_fixed_point
+
+    @property
+    def schedules(self) -> list[Schedule]:
+        return [each for each in (self.alpha, self.exploration and self.exploration.schedule) if each]
 
     @property
     def heading(self) -> str:

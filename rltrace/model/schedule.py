@@ -1,7 +1,8 @@
-"""α and ε as functions of the counters t, k and n."""
+"""α, ε and τ as functions of the counters t, k and n."""
 
 import math
 import operator
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Decimal, InvalidOperation, Overflow, localcontext
@@ -99,14 +100,14 @@ def compiled(expression: Expression, arithmetic: Arithmetic) -> Formula:
     return lambda t, k, n: function(first(t, k, n), second(t, k, n))
 
 
-def _in_decimals(formula: Formula, t: int, k: int, n: int) -> float:
+def _in_decimals(formula: Formula, t: int, k: int, n: int, smallest: float) -> float:
     """A part such as the 2^t of 1/2^t may be too large for a float while the whole is not."""
     with localcontext(Emax=MAX_EMAX, Emin=MIN_EMIN) as context:
         context.traps[Overflow] = False
-        value = float(formula(t, k, n))
-    if math.isinf(value):
+        value = formula(t, k, n)
+    if math.isinf(float(value)):
         raise OverflowError
-    return value
+    return float(value) if value <= 0 else max(float(value), smallest)
 
 
 def counters_in(expression: Expression) -> frozenset[str]:
@@ -117,33 +118,50 @@ def counters_in(expression: Expression) -> frozenset[str]:
     return frozenset(expression if isinstance(expression, str) else "")
 
 
+class Range(NamedTuple):
+    low: float
+    high: float
+    name: str
+    demand: str
+    advice: str
+
+
+SHARE = Range(0, 1, "[0, 1]", "lie in [0, 1]", "min(1, …) and max(0, …) keep")
+POSITIVE = Range(sys.float_info.min, sys.float_info.max, "every bound", "be above 0", "max(0.01, …) keeps")
+
+
 @dataclass(frozen=True)
 class Schedule:
-    symbol: str  # α, η or ε
+    symbol: str  # α, η, ε or τ
     text: str
     expression: Expression
     place: Place | None = None
+    range: Range = SHARE
 
     @property
     def counters(self) -> frozenset[str]:
         return counters_in(self.expression)
 
     def formula(self, exact: bool) -> Callable[[int, int, int], Number]:
-        """Checked to lie in [0, 1]. An exact formula gives a float where no short fraction exists."""
+        """It is checked to lie in range. An exact formula gives a float where no short fraction exists."""
         unchecked = compiled(self.expression, EXACT if exact else FLOATS)
         exactly = compiled(self.expression, EXACT)
         in_decimals = compiled(self.expression, DECIMALS)
+        low, high = self.range.low, self.range.high
 
         def checked(t: int, k: int, n: int) -> Number:
             try:
                 try:
                     value: Number = unchecked(t, k, n)
-                    if not 0 <= value <= 1:
+                    if not low <= value <= high:
                         # Rounding alone can leave the range, as 0.3 − 0.1·3 does.
                         value = exactly(t, k, n)
+                    if type(value) is float and not value and low:
+                        # 0.9^t stays above 0, though its float does not.
+                        value = _in_decimals(in_decimals, t, k, n, low)
                 except OverflowError:
-                    value = _in_decimals(in_decimals, t, k, n)
-                if not 0 <= value <= 1:
+                    value = _in_decimals(in_decimals, t, k, n, low)
+                if not low <= value <= high:
                     raise self.error(t, f"is {float(value):.15g}")
             except ZeroDivisionError:
                 raise self.error(t, "divides by zero") from None
@@ -159,9 +177,9 @@ class Schedule:
         return lambda t, k, n: constant
 
     def error(self, step: int, fault: str) -> InputError:
-        mend = f"{self.symbol} must lie in [0, 1]."
+        mend = f"{self.symbol} must {self.range.demand}."
         if self.counters:
-            mend += " The counters start at 1; min(1, …) and max(0, …) keep a schedule in range."
+            mend += f" The counters start at 1; {self.range.advice} a schedule in range."
         return InputError(f"at step {step}, {self.symbol} = {self.text} {fault}", self.place, mend)
 
 

@@ -1,20 +1,20 @@
 """The working behind a number, as a tree.
 
-Calling a rule on terms in place of numbers records its arithmetic, so the line on the screen is the
-rule itself. A mistake is a change to that tree.
+Running a method on terms in place of numbers records its arithmetic, so the line on the screen is the
+method's own formula. A mistake is a change to that tree.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, TypeVar
 
-from rltrace.model.events import Operand, Read, RowRead, Rule, Update, Worked
 from rltrace.model.numbers import ZERO, Number
 from rltrace.model.quantities import Cell
 
+Summand = TypeVar("Summand")
+ESTIMATE = "estimate"  # the role of a value that was read, until its place in an update is known
 _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -31,7 +31,7 @@ class Term:
 
     kind: str  # an operation; `leaf` for an operand; `part` for an operand that was itself worked out
     children: tuple["Term", ...] = ()
-    role: str = ""  # the rule's name for the operand
+    role: str = ""  # what the operand is to its formula, such as `reward`
     number: Number = ZERO
     cell: Cell | None = None
 
@@ -47,21 +47,37 @@ class Term:
             self._value = values[0] if self.kind == "part" else reduce(_OPERATIONS[self.kind], values)
         return self._value
 
-    def joined(self, kind: str, other: "Term | int") -> "Term":
-        right = other if isinstance(other, Term) else leaf("", Fraction(other))
-        chains = kind == self.kind and kind in ("+", "*", "max")
-        return Term(kind, (*self.children, right) if chains else (self, right))
+    def worth(self, value: Number) -> "Term":
+        """For a new term, whose value the run has already worked out."""
+        self._value = value
+        return self
 
-    def __add__(self, other: "Term | int") -> "Term":
+    def joined(self, kind: str, other: "Term | Number") -> "Term":
+        right = other if isinstance(other, Term) else leaf("", other)
+        chains = kind == self.kind and kind in ("+", "*", "max")
+        term = Term(kind, (*self.children, right) if chains else (self, right))
+        return term.worth(_OPERATIONS[kind](self.value, right.value))
+
+    def __add__(self, other: "Term | Number") -> "Term":
         return self.joined("+", other)
 
-    def __sub__(self, other: "Term | int") -> "Term":
+    def __radd__(self, other: Number) -> "Term":
+        """A sum that starts from 0 does not show it."""
+        return self if type(other) is int and not other else leaf("", other) + self
+
+    def __sub__(self, other: "Term | Number") -> "Term":
         return self.joined("-", other)
 
-    def __mul__(self, other: "Term | int") -> "Term":
+    def __rsub__(self, other: Number) -> "Term":
+        return leaf("", other) - self
+
+    def __mul__(self, other: "Term | Number") -> "Term":
         return self.joined("*", other)
 
-    def __truediv__(self, other: "Term | int") -> "Term":
+    def __rmul__(self, other: Number) -> "Term":
+        return leaf("", other) * self
+
+    def __truediv__(self, other: "Term | Number") -> "Term":
         return self.joined("/", other)
 
     def __pow__(self, exponent: int) -> "Term":
@@ -92,27 +108,33 @@ def leaf(role: str, number: Number, cell: Cell | None = None) -> Term:
     return Term("leaf", (), role, number, cell)
 
 
-def roles_of(rule: Rule) -> tuple[str, ...]:
-    return rule.__code__.co_varnames[: rule.__code__.co_argcount]
+def part(role: str, working: Term, name: Cell | None = None) -> Term:
+    """An operand that was itself worked out. One with a name gets a line of its own."""
+    return Term("part", (working,), role, cell=name).worth(working.value)
 
 
-def _symbol(role: str, operand: Operand) -> Term | list[Term]:
-    if isinstance(operand, Worked):
-        return Term("part", (_applied(operand.rule, operand.operands),), role, cell=operand.name)
-    if isinstance(operand, Read):
-        return leaf(role, operand.value, operand.cell)
-    if isinstance(operand, RowRead):
-        return [leaf(role, v, Cell(operand.table, operand.state, a)) for a, v in operand.values.items()]
-    if isinstance(operand, list):
-        return [term for item in operand if isinstance(term := _symbol(role, item), Term)]
-    return leaf(role, operand)
+def total(terms: Iterable[Summand]) -> Summand:
+    """Also for numbers, in place of sum(), whose rounding of floats differs between Python versions."""
+    return reduce(operator.add, terms)
 
 
-def _applied(rule: Rule, operands: tuple[Operand, ...]) -> Term:
-    term: Term = rule(*map(_symbol, roles_of(rule), operands))
-    return term
+def largest(terms: Iterable[Term]) -> Term:
+    return reduce(lambda left, right: left.joined("max", right), terms)
 
 
-def working(record: Update | Worked) -> Term:
-    assert record.rule is not None, "bookkeeping has no working"
-    return _applied(record.rule, record.operands)
+def with_roles(term: Term, role: str = "old") -> Term:
+    """The estimates in an update are named by their places in it.
+
+    What an estimate is taken from is the `target`, and an estimate within that is the `next_value`. Any
+    other is the `old` value, or the `current` one within a δ that has a line of its own.
+    """
+    if term.role == ESTIMATE:
+        return Term(term.kind, term.children, role, term.number, term.cell).worth(term.value)
+    children = term.children
+    if term.kind == "-" and children[1].role == ESTIMATE and children[0].role != "target":
+        children = (part("target", children[0]), children[1])
+    if not children:
+        return term
+    inner = "next_value" if term.role == "target" else "current" if term.role == "delta" else role
+    named = tuple([with_roles(child, inner) for child in children])
+    return Term(term.kind, named, term.role, term.number, term.cell).worth(term.value)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-import plotext
+import plotille
 from rich.segment import Segment
 from rich.style import Style
 
@@ -17,7 +17,8 @@ from rltrace.slides.blocks import GLUE, Sentence, Span
 _MARKS = "●x▲o■*◆#"
 _COLOURS = ("blue", "red", "green", "magenta", "cyan")
 _BAND, _TRUE = "·", "╌"
-_HEIGHT = 16
+_EMPTY = "\u2800"  # a braille cell with no dots
+_HEIGHT = 14
 _STYLES = {mark: Style(color=_COLOURS[i % len(_COLOURS)]) for i, mark in enumerate(_MARKS)} | {
     _BAND: STYLES["muted"]
 }
@@ -35,29 +36,41 @@ def chart_lines(panel: Panel, labels: Sequence[str], width: int) -> list[Line]:
     shown = [(index, thinned(curve, width - 10)) for index, curve in panel[: len(_MARKS)]]
     first, last = panel[0][1], max(1, *(int(curve.x[-1]) for _, curve in panel))
     low, high, is_clipped = value_range(shown)
-    figure = plotext.figure
-    figure.clear()
-    plotext.terminal.limit(False, False)
-    figure.plot_size(width - 1, _HEIGHT)
+    y_ticks = dict(zip(*_ticks(low, high), strict=True))
+    margin = max(map(len, y_ticks.values())) + 2
+    columns = width - margin - 2
+    canvas = plotille.Canvas(columns, _HEIGHT, 0, low, last * (1 + 1e-9), high + (high - low) * 1e-9)
 
-    def draw(x: Sequence[float], y: Sequence[float], mark: str) -> None:
-        if points := [point for point in zip(x, y, strict=True) if low <= point[1] <= high]:
-            figure.draw(figure.signal(*map(list, zip(*points, strict=True)), marker=mark).lines())
+    def column_of(x: float) -> int:
+        return min(columns - 1, int(x / last * columns))
+
+    def draw(x: Sequence[float], y: Sequence[float], mark: str, every: int) -> None:
+        for column in range(column_of(x[0]), column_of(x[-1]) + 1, every):
+            if low <= (value := float(np.interp(at := (column + 0.5) / columns * last, x, y))) <= high:
+                canvas.point(at, value, marker=mark)
 
     true_values = sorted({curve.true_value for _, curve in shown if curve.true_value is not None})
     for value in true_values:
-        draw([0, last], [value, value], _TRUE)
-    half_a_row = (high - low) / (_HEIGHT - 3) / 2
-    banded = [curve for _, curve in shown if np.median(curve.margin) > half_a_row]
+        draw([0, last], [value, value], _TRUE, 1)
+    banded = [curve for _, curve in shown if np.median(curve.margin) > (high - low) / _HEIGHT / 2]
     for curve in banded:
         for sign in (-1, 1):
-            draw(curve.x.tolist(), (curve.mean + sign * curve.margin).tolist(), _BAND)
+            draw(curve.x.tolist(), (curve.mean + sign * curve.margin).tolist(), _BAND, 2)
     for (_, curve), mark in zip(shown, _MARKS, strict=False):
-        draw(curve.x.tolist(), curve.mean.tolist(), mark)
-    for axis, limits in (("x", (0, last)), ("y", (low, high))):
-        figure.ruler(axis).lim(*limits)
-        figure.ruler(axis).ticks(*_ticks(*limits))
+        draw(curve.x.tolist(), curve.mean.tolist(), mark, 1)
 
+    rows = {
+        min(_HEIGHT - 1, int((tick - low) / (high - low) * _HEIGHT)): text for tick, text in y_ticks.items()
+    }
+    drawn = [
+        f"{rows.get(row, ''):>{margin - 1}}{'┤' if row in rows else '│'}{line.replace(_EMPTY, ' ')}"
+        for row, line in zip(reversed(range(_HEIGHT)), canvas.plot().splitlines(), strict=True)
+    ]
+    x_ticks = {column_of(tick): text for tick, text in zip(*_ticks(0, last), strict=True)}
+    drawn += [" " * (margin - 1) + "└" + "".join("┬" if c in x_ticks else "─" for c in range(columns)), ""]
+    for column, text in x_ticks.items():
+        if (start := min(margin + column - len(text) // 2, width - len(text))) > len(drawn[-1]):
+            drawn[-1] = drawn[-1].ljust(start) + text
     legend = [f"{mark} {labels[index]}" for (index, _), mark in zip(shown, _MARKS, strict=False)]
     legend += [
         f"{_BAND} 95% band" if banded else "(95% bands are thinner than a row)",
@@ -67,7 +80,6 @@ def chart_lines(panel: Panel, labels: Sequence[str], width: int) -> list[Line]:
         len(panel) > len(shown)
     )
     key = content_lines(Sentence([Span("   ".join(entry.replace(" ", GLUE) for entry in legend))]), width)
-    drawn = [f" {line}" for line in figure.build().string(True).splitlines()]
     return [
         *title_lines(f"{first.title}, by {first.unit}", width),
         *map(_coloured, drawn),

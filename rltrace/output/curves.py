@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rltrace.experiments.simulation import Curve, Simulation
 from rltrace.model.errors import InputError
+from rltrace.simulation.results import Curve, Simulation
 
 Panel = list[tuple[int, Curve]]  # one curve of each setting that has it, with the setting's index
 

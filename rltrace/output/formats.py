@@ -62,14 +62,12 @@ def render_slides(
 
 
 def render_run(scenario: Scenario, view: View, name: str, colour: bool = False) -> Iterator[str]:
-    if name == "json":
-        from rltrace.output.records import render_json
-
-        return render_json(scenario, view)
-    if name == "csv":
+    if name in ("json", "csv"):
+        from rltrace.output.json_text import render_json
         from rltrace.output.spreadsheet import render_csv
+        from rltrace.slides.records import Records
 
-        return render_csv(scenario, view)
+        return (render_json if name == "json" else render_csv)(Records(scenario, view))
     from rltrace.slides.deck import slides_of
 
     view = view._replace(is_staged=name in ("html", "beamer"))

@@ -6,8 +6,9 @@ from rltrace.marking.class_marks import ClassMarks
 from rltrace.marking.marker import Mark, Marked
 from rltrace.model.errors import Problem
 from rltrace.output import terminal
-from rltrace.output.records import Record, dumps
+from rltrace.output.json_text import dumps
 from rltrace.slides.marks import mark_blocks, question_name
+from rltrace.slides.records import Record
 
 _NOT_MARKED, _NO_REASON = "Your answers could not be marked.", "Please tell your lecturer."
 

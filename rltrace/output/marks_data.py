@@ -8,8 +8,9 @@ from rltrace.marking.marker import Mark, Marked, class_mistakes
 from rltrace.mistakes.verdicts import ROUNDED, VERDICTS
 from rltrace.model.coursework import Owner
 from rltrace.model.errors import Problem
-from rltrace.output.records import FORMAT, Record, dumps, json_value
+from rltrace.output.json_text import FORMAT, dumps
 from rltrace.output.spreadsheet import csv_lines
+from rltrace.slides.records import Record, json_value
 
 _HEADING = ("file", "student", "variant")
 

@@ -47,7 +47,7 @@ def _written(episode: Episode, scenario: Scenario) -> str | dict[str, str]:
     algorithm = scenario.algorithm
     items = [episode.start]
     for action, reward, next_state, _ in episode.turns:
-        items += [action, in_full(reward or 0), None if algorithm.name == "bandit" else next_state]
+        items += [action, in_full(reward or 0), None if algorithm.is_bandit else next_state]
     items.append(episode.next_action)
     if episode.ending is Ending.CUT and algorithm.averages_returns:
         if not scenario.world.transitions:

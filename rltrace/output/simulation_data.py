@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rltrace.arrays.sparse import Floats
-from rltrace.experiments.simulation import Curve, Simulation
-from rltrace.output.records import FORMAT, Record, by_state, dumps, settings_data
+from rltrace.output.json_text import FORMAT, dumps, settings_data
 from rltrace.output.spreadsheet import csv_lines
+from rltrace.planning.linear import Floats
+from rltrace.simulation.results import Curve, Simulation
+from rltrace.slides.records import Record, by_state
 
 
 def _numbers(values: Floats) -> list[Any]:

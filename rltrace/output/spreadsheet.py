@@ -5,9 +5,8 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from rltrace.model.errors import printable
-from rltrace.model.scenario import Scenario
-from rltrace.output.records import Records, dumps
-from rltrace.slides.blocks import View
+from rltrace.output.json_text import dumps
+from rltrace.slides.records import Records
 
 _OPERANDS = ("alpha", "reward", "gamma", "next_value")
 
@@ -32,12 +31,12 @@ def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterat
     yield buffer.getvalue()
 
 
-def render_csv(scenario: Scenario, view: View) -> Iterator[str]:
-    when = ("sweep", "iteration") if scenario.algorithm.plans else ("step", "episode")
+def render_csv(records: Records) -> Iterator[str]:
+    when = ("sweep", "iteration") if records.scenario.algorithm.plans else ("step", "episode")
     columns = (*when, "cell", "old", "new", "exact", "target")
 
     def rows() -> Iterator[list[object]]:
-        for record in Records(scenario, view):
+        for record in records:
             operands = record["operands"]
             usual = [operands.pop(name, None) for name in _OPERANDS]
             yield [*(record.get(column) for column in columns), *usual, dumps(operands) if operands else None]

@@ -36,6 +36,10 @@ def split_outside(text: str, opening: str = "(", closing: str = ")") -> list[str
     return [",".join(group) for group in groups]
 
 
+def varied_values(text: str) -> list[str]:
+    return [value.strip() for value in split_outside(text, "([{", ")]}") if value.strip()] or [""]
+
+
 def _pieces(node: Node) -> list[str]:
     if isinstance(node, Scalar):
         pieces = split_outside(node.text)

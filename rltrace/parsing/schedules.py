@@ -7,7 +7,7 @@ from functools import reduce
 from rltrace.model import limits
 from rltrace.model.errors import InputError, Place, quoted
 from rltrace.model.numbers import in_full
-from rltrace.model.schedule import COUNTERS, Call, Expression, Listed, Schedule
+from rltrace.model.schedule import COUNTERS, SHARE, Call, Expression, Listed, Range, Schedule
 from rltrace.parsing.nodes import Node, Scalar
 from rltrace.parsing.rows import Row
 from rltrace.parsing.values import DECIMAL, decimal_comma, lone_number, tidy
@@ -24,32 +24,34 @@ _MEND = (
 )
 
 
-def read_schedule(node: Node, symbol: str) -> Schedule:
+def read_schedule(node: Node, symbol: str, allowed: Range = SHARE) -> Schedule:
     row = Row(node)
     if len(row) == 1:
         text = tidy(row.typed[0])
         limits.within(len(text), limits.SCHEDULE_CHARACTERS, "characters in a schedule", node.place)
-        schedule = Schedule(symbol, text, _Parser(text, node.place).whole(), node.place)
+        schedule = Schedule(symbol, text, _Parser(text, node.place).whole(), node.place, allowed)
     else:
-        schedule = _listed(row, node, symbol)
+        schedule = _listed(row, node, symbol, allowed)
     schedule.formula(exact=True)(1, 1, 1)
     return schedule
 
 
-def _listed(row: Row, node: Node, symbol: str) -> Schedule:
+def _listed(row: Row, node: Node, symbol: str, allowed: Range) -> Schedule:
     if not row:
         raise InputError(f"{symbol} has no value", node.place, _MEND)
     if isinstance(node, Scalar) and ", " not in node.text and (found := _COMMA_IN_NUMBER.search(node.text)):
         raise decimal_comma(found[0], node.place)
     values = [row.number(index, mend="A list gives one number a step.") for index in range(len(row))]
     for index, value in enumerate(values):
-        if not 0 <= value <= 1:
+        if not allowed.low <= value <= allowed.high:
             row.refuse_decimal_comma(index - 1)
             raise row.error(
-                index, f"at step {index + 1}, {symbol} is {in_full(value)}", f"{symbol} must lie in [0, 1]."
+                index,
+                f"at step {index + 1}, {symbol} is {in_full(value)}",
+                f"{symbol} must {allowed.demand}.",
             )
     shown = row.items if len(row) <= 12 else [*row.items[:10], "…", row.items[-1]]
-    return Schedule(symbol, f"[{', '.join(shown)}]", Listed(tuple(values)), node.place)
+    return Schedule(symbol, f"[{', '.join(shown)}]", Listed(tuple(values)), node.place, allowed)
 
 
 class _Parser:

@@ -23,6 +23,7 @@ _GREEK = {
     "π": "pi",
     "η": "eta",
     "δ": "delta",
+    "τ": "temperature",
 }
 _AROUND_PUNCTUATION = re.compile(r" ?([,()]) ?")
 DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"

@@ -1,13 +1,16 @@
 """Planning in fractions, for small worlds."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
+from typing import Any
 
-from rltrace.algorithms.rules import expectation, look_ahead
+from rltrace.methods.planner import Backup
+from rltrace.methods.policy_iteration import look_aheads
 from rltrace.model.events import Picks
-from rltrace.model.numbers import ONE, ZERO, Number, size, too_long
+from rltrace.model.numbers import ZERO, Number, size, too_long
 from rltrace.model.policy import Policy, Ties
 from rltrace.model.world import World
+from rltrace.planning.backups import ByName, ExactState, policy_in
 
 Values = Sequence[Number]
 
@@ -22,43 +25,25 @@ def _short(value: Number) -> Number:
     return value
 
 
-def weights_of(world: World, policy: Policy | Picks, index: int) -> list[Number]:
-    """The probability of each legal action of a state."""
-    state = world.states[index]
-    if isinstance(policy, Mapping):
-        return [policy[state][action] for action in world.legal[state]]
-    return [ONE if place == policy[index] else ZERO for place in range(len(world.legal[state]))]
-
-
 class ExactModel:
     def __init__(self, world: World, gamma: Fraction, ties: Ties) -> None:
         self.world, self.gamma, self.ties = world, gamma, ties
-        self.outcomes = [[world.outcomes(s, a) for a in world.legal[s]] for s in world.states]
+        self.states = {s: ExactState({a: world.outcomes(s, a) for a in world.legal[s]}) for s in world.states}
 
     def vector(self, values: Values) -> Values:
         return list(values)
 
-    def _look_aheads(self, V: Values, state: int) -> list[Number]:
-        index = self.world.index
-        return [
-            look_ahead(
-                [o.probability for o in outcomes],
-                [o.reward for o in outcomes],
-                self.gamma,
-                [V[index[o.next_state]] if o.next_state in index else ZERO for o in outcomes],
-            )
-            for outcomes in self.outcomes[state]
-        ]
-
     def look_aheads(self, V: Values) -> Sequence[Values]:
-        return [self._look_aheads(V, state) for state in range(len(V))]
+        values = ByName(zip(self.states, V, strict=True))
+        rows: list[Any] = [look_aheads(state, values, self.gamma) for state in self.states.values()]
+        return [list(row.values()) for row in rows]
 
-    def sweep(self, V: Values, policy: Policy | None, in_place: bool) -> Values:
-        new = list(V)
-        for state in range(len(V)):
-            Q = self._look_aheads(new if in_place else V, state)
-            new[state] = _short(expectation(weights_of(self.world, policy, state), Q) if policy else max(Q))
-        return new
+    def sweep(self, V: Values, backup: Backup, policy: Policy | None, in_place: bool) -> Values:
+        new = ByName(zip(self.states, V, strict=True))
+        read = new if in_place else ByName(new)
+        for s, state in self.states.items():
+            new[s] = _short(backup(state, read, self.gamma, policy and policy[s]))
+        return list(new.values())
 
     def change(self, before: Values, after: Values) -> Number:
         return max(size(new - old) for old, new in zip(before, after, strict=True))
@@ -81,7 +66,7 @@ class ExactModel:
     def evaluate(self, policy: Policy | Picks, worthless: Collection[int]) -> Values:
         """Gaussian elimination on V = r + γ·P·V. A row maps a state to its factor, and None to r."""
         rows = [
-            {} if state in worthless else self._equation(policy, state) for state in range(len(self.outcomes))
+            {} if state in worthless else self._equation(policy, state) for state in range(len(self.states))
         ]
         for pivot, row in enumerate(rows):
             scale = 1 - row.pop(pivot, ZERO)
@@ -99,8 +84,9 @@ class ExactModel:
 
     def _equation(self, policy: Policy | Picks, state: int) -> dict[int | None, Number]:
         row: dict[int | None, Number] = {None: ZERO}
-        for weight, outcomes in zip(weights_of(self.world, policy, state), self.outcomes[state], strict=True):
-            for probability, reward, next_state, _ in outcomes if weight else ():
+        s = self.world.states[state]
+        for a, weight in policy_in(self.world, policy, s).items():
+            for probability, reward, next_state, _ in self.states[s].outcomes[a] if weight else ():
                 row[None] += weight * probability * reward
                 if (column := self.world.index.get(next_state)) is not None:
                     row[column] = row.get(column, ZERO) + self.gamma * weight * probability

@@ -1,10 +1,10 @@
-"""Sweeps, evaluation and the optimum of a world: in fractions while they stay short, then in NumPy."""
+"""Sweeps, evaluation and the optimum of a world: in fractions while they stay short, then with SciPy."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Protocol, TypeVar
 
-from rltrace.engine.journal import TOO_LONG
+from rltrace.methods.planner import Backup
 from rltrace.model import limits
 from rltrace.model.errors import InputError, listed
 from rltrace.model.events import Picks
@@ -26,7 +26,7 @@ class Model(Protocol):
     def look_aheads(self, V: Values) -> Sequence[Values]:
         """For each state, Q of its legal actions, and perhaps padding."""
 
-    def sweep(self, V: Values, policy: Policy | None, in_place: bool) -> Values: ...
+    def sweep(self, V: Values, backup: Backup, policy: Policy | None, in_place: bool) -> Values: ...
 
     def change(self, before: Values, after: Values) -> Number: ...
 
@@ -59,15 +59,15 @@ class Solver:
             self._use_floats("the run is in floats")
 
     def _use_floats(self, why: str) -> None:
-        from rltrace.planning.sparse_model import ArrayModel
+        from rltrace.planning.sparse_model import SparseModel
 
-        self.model, self.why_floats = ArrayModel(self.world, self.scenario.gamma, self.scenario.ties), why
+        self.model, self.why_floats = SparseModel(self.world, self.scenario.gamma, self.scenario.ties), why
 
     def _attempt(self, work: Callable[[], Answer]) -> Answer:
         try:
             return work()
         except TooLong:
-            self._use_floats(TOO_LONG)
+            self._use_floats(limits.TOO_LONG)
             return work()
 
     @cached_property
@@ -77,8 +77,8 @@ class Solver:
     def as_numbers(self, V: Values) -> list[Number]:
         return list(map(float, V)) if self.why_floats else list(V)
 
-    def sweep(self, V: Values, policy: Policy | None, in_place: bool = False) -> Values:
-        return self._attempt(lambda: self.model.sweep(self.model.vector(V), policy, in_place))
+    def sweep(self, V: Values, backup: Backup, policy: Policy | None, in_place: bool = False) -> Values:
+        return self._attempt(lambda: self.model.sweep(self.model.vector(V), backup, policy, in_place))
 
     def change(self, before: Values, after: Values) -> Number:
         return self.model.change(self.model.vector(before), self.model.vector(after))
@@ -95,8 +95,11 @@ class Solver:
                 f"{listed(names, 6)}, and the rewards there never stop",
                 self.scenario.places.get("gamma"),
                 "Use a gamma below 1, or give those states a way to a terminal state that the policy takes."
-                + " initial_policy sets the first policy."
-                * ("initial_policy" in self.scenario.algorithm.keys),
+                + (
+                    " initial_policy sets the first policy."
+                    if self.scenario.algorithm.improves_policy
+                    else ""
+                ),
             )
         return self._attempt(lambda: self.model.evaluate(policy, worthless))
 

@@ -1,22 +1,25 @@
 """Planning in floats, on arrays laid out action × state."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, compress, count
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from rltrace.algorithms.rules import expectation, td_target
-from rltrace.arrays.linear import LinearSolver
-from rltrace.arrays.sparse import Entries, Floats, Indices, Sparse
+from rltrace.methods import value_iteration
+from rltrace.methods.planner import Backup
+from rltrace.methods.policy_iteration import look_aheads
 from rltrace.model.errors import InputError
 from rltrace.model.events import Picks
 from rltrace.model.numbers import FLOAT_TOLERANCE, Number
 from rltrace.model.policy import Policy, Ties, tie_margin
 from rltrace.model.world import World
+from rltrace.planning import linear
+from rltrace.planning.linear import Floats
 
 Values = Sequence[Number]
 _LARGE = 2000  # states
@@ -31,7 +34,41 @@ def floats(numbers: Iterable[Number]) -> Floats:
     return np.fromiter(map(converted.__getitem__, identities), float, len(every))
 
 
-class ArrayModel:
+class _LookAheads(NamedTuple):
+    Q: Floats  # action × state
+    illegal: Floats | None  # −∞ where a state has no such action, if any state lacks one
+
+    def padded(self) -> Floats:
+        return self.Q if self.illegal is None else self.Q + self.illegal
+
+    def max(self) -> Any:
+        return self.padded().max(axis=0)
+
+    def average(self, π: Floats) -> Any:
+        return (π * self.Q).sum(axis=0)
+
+
+class _States(NamedTuple):
+    """Many states as one. A target is linear, so each action needs only its mean reward and mean next value."""
+
+    columns: Any  # which states they are
+    rewards: Floats
+    successors: csr_array  # a row for each action and state
+    illegal: Floats | None
+
+    def expected(self, target: Callable[[Floats, "_States"], Floats]) -> _LookAheads:
+        return _LookAheads(target(self.rewards, self), self.illegal)
+
+
+class _NextValues:
+    def __init__(self, V: Floats) -> None:
+        self.V = V
+
+    def __getitem__(self, states: _States) -> Any:
+        return (states.successors @ self.V).reshape(states.rewards.shape)
+
+
+class SparseModel:
     """An action goes by its place among the state's legal ones; the other places are worth −∞."""
 
     def __init__(self, world: World, gamma: Fraction, ties: Ties) -> None:
@@ -47,13 +84,17 @@ class ArrayModel:
         every, index = list(chain.from_iterable(outcomes)), world.index
         chances, rewards = floats([o[0] for o in every]), floats([o[1] for o in every])
         columns = np.array([index.get(o[2], -1) for o in every])
-        self.entries = Entries(rows, columns, chances).where(columns >= 0)
-        self.successors = Sparse(self.entries, self.is_legal.size)
-        self.rewards, self.reward_sizes = (
+        goes_on = columns >= 0
+        self.successors = csr_array(
+            (chances[goes_on], (rows[goes_on].astype(np.int32), columns[goes_on].astype(np.int32))),
+            (self.is_legal.size, size),
+        )
+        mean_rewards, self.reward_sizes = (
             np.bincount(rows, chances * each, self.is_legal.size).astype(float).reshape(-1, size)
             for each in (rewards, np.abs(rewards))
         )
-        self.best_rewards = np.where(self.is_legal, self.rewards, -np.inf)
+        illegal = None if self.is_legal.all() else np.where(self.is_legal, 0.0, -np.inf)
+        self.states = _States(slice(None), mean_rewards, self.successors, illegal)
         self._last_policy: tuple[object, Floats] | None = None
         self._guess: Floats | None = None
 
@@ -63,13 +104,9 @@ class ArrayModel:
     def _array(self, values: Values) -> Floats:
         return values if isinstance(values, np.ndarray) else floats(values)
 
-    def _look_ahead(self, rewards: Floats, successors: Sparse, V: Floats) -> Floats:
-        # Σ p·(r + γ·V) is R + γ·Σ p·V, which needs one pass over the outcomes.
-        Q: Floats = td_target(rewards, self.gamma, successors.times(V).reshape(rewards.shape))
-        return Q
-
-    def _Q(self, V: Values) -> Floats:
-        return self._look_ahead(self.best_rewards, self.successors, self._array(V))
+    def _Q(self, V: Values, states: _States | None = None) -> Floats:
+        Q = look_aheads(states or self.states, _NextValues(self._array(V)), self.gamma)
+        return cast(_LookAheads, Q).padded()
 
     def look_aheads(self, V: Values) -> Sequence[Values]:
         return cast(Sequence[Values], self._Q(V).T.tolist())
@@ -84,61 +121,59 @@ class ArrayModel:
             self._last_policy = (policy, weights)
         return self._last_policy[1]
 
-    def sweep(self, V: Values, policy: Policy | None, in_place: bool) -> Values:
-        new = self._array(V).copy()
-        waves: list[tuple[Any, Sparse]] = self._waves if in_place else [(slice(None), self.successors)]
-        rewards = self.rewards if policy else self.best_rewards
-        for states, successors in waves:
-            Q = self._look_ahead(rewards[:, states], successors, new)
-            new[states] = (
-                expectation(list(self._weights(policy)[:, states]), list(Q)) if policy else Q.max(axis=0)
-            )
-        return cast(Values, new)
+    def sweep(self, V: Values, backup: Backup, policy: Policy | None, in_place: bool) -> Values:
+        new = _NextValues(self._array(V).copy())
+        for states in self._waves if in_place else [self.states]:
+            π = self._weights(policy)[:, states.columns] if policy else None
+            new.V[states.columns] = backup(states, new, self.gamma, π)
+        return cast(Values, new.V)
 
     @cached_property
-    def _waves(self) -> list[tuple[Indices, Sparse]]:
+    def _links(self) -> csr_array:
+        """State × state: whether any action leads from one to the other, or back."""
+        rows, columns = self.successors.nonzero()
+        links = csr_array((np.ones(len(rows)), (rows % self.size, columns)), (self.size, self.size))
+        return csr_array(links + links.T)
+
+    @cached_property
+    def _waves(self) -> list[_States]:
         """Groups of states that an in-place sweep can back up at once, as none reads another's new value."""
-        places, states = np.divmod(self.entries.rows, self.size)
-        columns = self.entries.columns
-        links = np.unique(np.maximum(states, columns) * self.size + np.minimum(states, columns))
         levels = [0] * self.size
-        for link in links.tolist():
-            later, earlier = divmod(link, self.size)
-            if later != earlier:
-                levels[later] = max(levels[later], levels[earlier] + 1)
-        level = np.array(levels)
-
-        def grouped(keys: Indices) -> list[Indices]:
-            return np.split(
-                np.argsort(keys, kind="stable"), np.cumsum(np.bincount(keys, minlength=level.max() + 1))[:-1]
+        for state, other in np.transpose(self._links.nonzero()).tolist():
+            if other < state:
+                levels[state] = max(levels[state], levels[other] + 1)
+        waves = np.split(np.argsort(levels, kind="stable"), np.cumsum(np.bincount(levels))[:-1])
+        _, rewards, successors, illegal = self.states
+        places = np.arange(len(rewards))[:, None] * self.size
+        return [
+            _States(
+                w, rewards[:, w], successors[(places + w).ravel()], None if illegal is None else illegal[:, w]
             )
-
-        waves = []
-        for wave, own in zip(grouped(level), grouped(level[states]), strict=True):
-            rows = places[own] * len(wave) + np.searchsorted(wave, states[own])
-            entries = Entries(rows, columns[own], self.entries.weights[own])
-            waves.append((wave, Sparse(entries, len(self.is_legal) * len(wave))))
-        return waves
+            for w in waves
+        ]
 
     def change(self, before: Values, after: Values) -> Number:
         return float(np.abs(self._array(after) - self._array(before)).max())
 
     @cached_property
-    def _liking(self) -> Floats:
+    def _tie_ranks(self) -> Floats:
         """Higher for the action that wins a tie."""
-        liking = np.zeros(self.is_legal.shape)
+        tie_ranks = np.zeros(self.is_legal.shape)
         legal = [self.world.legal[s] for s in self.world.states]
         ranks = {
             actions: [len(actions) - self.ties.order(actions).index(a) for a in actions]
             for actions in set(legal)
         }
-        liking.flat[self.pairs] = list(chain.from_iterable(map(ranks.__getitem__, legal)))
-        return liking
+        tie_ranks.flat[self.pairs] = list(chain.from_iterable(map(ranks.__getitem__, legal)))
+        return tie_ranks
 
     def _is_best(self, V: Values) -> NDArray[np.bool_]:
         """Two look-aheads tie if rounding could account for their gap, however small both of them are."""
         Q = self._Q(V)
-        sizes = self._look_ahead(self.reward_sizes, self.successors, np.abs(self._array(V)))
+        sizes = self._Q(
+            cast(Values, np.abs(self._array(V))),
+            self.states._replace(rewards=self.reward_sizes, illegal=None),
+        )
         sizes_of_best = sizes[Q.argmax(axis=0), np.arange(self.size)]
         rounding = tie_margin(self.gamma) * np.maximum(sizes, sizes_of_best)
         is_best: NDArray[np.bool_] = Q.max(axis=0) - Q <= rounding
@@ -151,38 +186,39 @@ class ArrayModel:
         """V after the sweeps that settle it, unless those are too many."""
         values = self._array(V)
         for _ in range(_WARM_UP_SWEEPS):
-            before, values = values, self._array(self.sweep(cast(Values, values), None, in_place=False))
+            before, values = (
+                values,
+                self._array(self.sweep(cast(Values, values), value_iteration.backup, None, False)),
+            )
             if (np.abs(values - before) <= FLOAT_TOLERANCE * np.abs(values)).all():
                 return cast(Values, values)
         return None
 
     def improve(self, V: Values, current: Picks | None) -> Picks:
         is_best = self._is_best(V)
-        picks = (is_best * self._liking).argmax(axis=0)
+        picks = (is_best * self._tie_ranks).argmax(axis=0)
         if current is not None:
             kept = np.array(current)
             picks = np.where((kept >= 0) & is_best[kept, np.arange(self.size)], kept, picks)
         return cast(Picks, picks.tolist())
 
     @cached_property
-    def _linear_solver(self) -> LinearSolver:
-        return LinearSolver(self.entries._replace(rows=self.entries.rows % self.size), self.size)
+    def _solve(self) -> Callable[[csr_array, Floats], Floats | None]:
+        return linear.by_elimination if linear.suits_elimination(self._links) else linear.by_gmres
 
     def evaluate(self, policy: Policy | Picks, worthless: Collection[int]) -> Values:
         weights = self._weights(policy).copy()
         weights[:, list(worthless)] = 0
-        factors = self.gamma * weights.take(self.entries.rows) * self.entries.weights
-        rewards, solver = (weights * self.rewards).sum(axis=0), self._linear_solver
+        taken = np.flatnonzero(weights)
+        π = csr_array(
+            (self.gamma * weights.flat[taken], (taken % self.size, taken)), (self.size, weights.size)
+        )
+        M, rewards, V = π @ self.successors, (weights * self.states.rewards).sum(axis=0), None
         # One policy's values are a good guess at the next one's. Near γ = 1 a small change says too little.
-        may_sweep = self.gamma <= 0.999 and self.size >= _LARGE
-        try:
-            values = (
-                solver.settle(factors, rewards, self._guess)
-                if may_sweep and self._guess is not None
-                else None
-            )
-            self._guess = solver.solve(factors, rewards) if values is None else values
-            return cast(Values, self._guess)
-        except np.linalg.LinAlgError:
+        if self._guess is not None and self.gamma <= 0.999 and self.size >= _LARGE:
+            V = linear.by_sweeps(M, rewards, self._guess)
+        self._guess = V = self._solve(M, rewards) if V is None else V
+        if V is None or not np.isfinite(V).all():
             cause = "the linear system cannot be solved in floats: the policy takes too long to end"
-            raise InputError(cause, self.world.place, "Use a gamma further from 1.") from None
+            raise InputError(cause, self.world.place, "Use a gamma further from 1.")
+        return cast(Values, V)

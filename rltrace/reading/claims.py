@@ -5,15 +5,16 @@ from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 
 from rltrace.model.errors import InputError, Place, Problems, quoted
+from rltrace.model.method import Axes
 from rltrace.model.quantities import ACTION_QUANTITIES, Claim, Moment, Quantity
 from rltrace.model.scenario import Scenario
 from rltrace.model.world import NO_STATE
 from rltrace.parsing.chances import by_name
+from rltrace.parsing.fields import Fields
 from rltrace.parsing.nodes import Entries, Items, Node, Scalar, entries, is_empty, scalar
 from rltrace.parsing.rows import Row
 from rltrace.parsing.values import DECIMAL, as_keyword, final_answer, lone_number, number, prose, tidy
-from rltrace.reading.keys import Fields
-from rltrace.reading.quantities import PAIR, QuantityReader, read_moment
+from rltrace.reading.quantities import QuantityReader, read_moment
 
 SKIP = "-"
 _LEFT_BLANK = "?-—._ "
@@ -35,7 +36,9 @@ class ClaimReader(QuantityReader):
         name, state, action = quantity
         if self.purpose == "answers":
             state = _in_any_case(state, self.states)
-            action = _in_any_case(action, self.world.legal.get(state, ()))
+            is_labelled = self.scenario.is_labelled(name)
+            columns = self.scenario.stores[name].labels if is_labelled else self.world.legal.get(state, ())
+            action = _in_any_case(action, columns)
         return super().checked(Quantity(name, state, action), place)
 
     def by_moment(self, moments: Sequence[tuple[Scalar, Node]]) -> list[Claim]:
@@ -75,11 +78,20 @@ class ClaimReader(QuantityReader):
     def _filled(self, text: str, place: Place, node: Node) -> Filled:
         name, inside = self.head(text, place)
         shape = self.known[name]
-        if inside is not None or not shape or (shape != PAIR and not self.world.has_states):
+        if inside is not None or shape is Axes.NOTHING or (shape is Axes.STATE and not self.world.has_states):
             yield self.quantity(text, place), node
         elif not is_empty(node) or self.purpose != "answers":
-            cells = self._pairs(name, node) if shape == PAIR else self._states(name, node)
+            cells = {Axes.PAIR: self._pairs, Axes.STATE: self._states, Axes.LABEL: self._labels}[shape](
+                name, node
+            )
             yield from ((self.checked(cell, value.place), value) for cell, value in cells)
+
+    def _labels(self, name: str, node: Node) -> Filled:
+        labels = list(self.scenario.stores[name].labels)
+        given = (
+            by_name(node, "name", labels) if isinstance(node, Entries) else self._along(node, labels, "names")
+        )
+        return ((Quantity(name, NO_STATE, label), value) for label, value in given.items())
 
     def _states(self, name: str, node: Node) -> Filled:
         if isinstance(node, Entries):

@@ -1,69 +1,49 @@
 """Keys that are each well formed, but would be ignored or would mislead together."""
 
-from rltrace.algorithms.registry import ALGORITHMS
+from collections.abc import Iterator
+
+from rltrace.exploration import EXPLORATION_KEYS
+from rltrace.methods import METHODS
 from rltrace.model.errors import InputError, Problems, listed
-from rltrace.model.scenario import Algorithm, Scenario
-from rltrace.reading.keys import Fields
+from rltrace.model.keys import Fault
+from rltrace.model.method import Method
+from rltrace.model.scenario import Scenario
+from rltrace.parsing.fields import Fields
+from rltrace.reading.keys import keys_of
 
-_EXAMPLES = {"gamma": "0.9", "alpha": "0.1", "n": "2", "lambda": "0.5"}
+
+def check_keys(fields: Fields, method: Method, problems: Problems) -> None:
+    """Report the keys that the method lacks or would ignore. The latter are taken out."""
+    usable = keys_of(method)
+    for name in [name for name in fields if name not in usable]:
+        users = [other for other in METHODS.values() if name in keys_of(other)]
+        kin = [other.name for other in [each for each in users if each.task is method.task] or users]
+        cause = f"{method.name} does not use {name}; {listed(kin, 4)} {'does' if len(kin) == 1 else 'do'}"
+        problems.add(InputError(cause, fields.typed[name].place, "Remove the key, or change the algorithm."))
+        del fields[name]
+    for key in method.required:
+        if key.name not in fields and key.name not in fields.misspelt:
+            mend = f"Add a line such as '{key.name}: {key.example}'."
+            problems.add(InputError(f"{method.name} needs {key.name}", fields["algorithm"].place, mend))
 
 
-def check_keys(fields: Fields, algorithm: Algorithm, problems: Problems) -> None:
-    """Report the keys that the algorithm lacks or would ignore. The latter are taken out."""
-    for key in [key for key in fields if key not in algorithm.keys]:
-        users = [other.name for other in ALGORITHMS.values() if key in other.keys]
-        kin = [name for name in users if ALGORITHMS[name].family == algorithm.family] or users
-        cause = f"{algorithm.name} does not use {key}; {listed(kin, 4)} {'does' if len(kin) == 1 else 'do'}"
-        problems.add(InputError(cause, fields.typed[key].place, "Remove the key, or change the algorithm."))
-        del fields[key]
-    for key in algorithm.required:
-        if key not in fields and key not in fields.misspelt:
-            mend = f"Add a line such as '{key}: {_EXAMPLES[key]}'."
-            problems.add(InputError(f"{algorithm.name} needs {key}", fields["algorithm"].place, mend))
+def _faults(scenario: Scenario, fields: Fields) -> Iterator[Fault]:
+    method, exploring = scenario.algorithm, [key.name for key in EXPLORATION_KEYS if key.name in fields]
+    yield from method.faults(scenario)
+    yield from (fault for key in scenario.keys if key.name in fields for fault in key.faults(scenario))
+    if len(exploring) > 1:
+        yield Fault(exploring[-1], f"{' and '.join(exploring)} each say how to explore", "Keep one of them.")
+    elif scenario.policy and scenario.exploration and not method.averages_next_action:
+        rule = scenario.exploration.rule
+        cause = f"the policy is followed in place of {rule.title}, so {rule.key} would be ignored"
+        yield Fault(rule.key, cause, "Remove one of the two.")
+    if method.plans and not scenario.world.transitions:
+        cause = f"{method.name} needs the world's transitions"
+        yield Fault("algorithm", cause, "Add rows of s, a, r, s', p to the world.")
 
 
 def check_scenario(scenario: Scenario, fields: Fields) -> None:
-    algorithm, world, problems = scenario.algorithm, scenario.world, Problems()
-    in_alpha = scenario.alpha.counters if scenario.alpha else frozenset()
-    in_epsilon = scenario.epsilon.counters if scenario.epsilon else frozenset()
-
-    def refuse(key: str, cause: str, mend: str) -> None:
-        problems.add(InputError(cause, fields[key].place, mend))
-
-    if algorithm.name == "bandit" and "k" in in_alpha:
-        refuse(
-            "alpha", "in a bandit, k counts all pulls, not an arm's pulls", "Write 1/n for the sample mean."
-        )
-    if algorithm.averages_returns and in_epsilon - {"k"}:
-        cause = "Monte Carlo's policy is fixed for an episode, so ε cannot change with t or n, or be a list"
-        refuse("epsilon", cause, "Use k, the episode, as in 1/k.")
-    if "E" in algorithm.tables and "n" in in_alpha:
-        refuse(
-            "alpha",
-            "with traces one step updates many cells, so α cannot use n",
-            "Use t or k, or a constant.",
-        )
-    if scenario.policy and scenario.epsilon and algorithm.name != "expected-sarsa":
-        refuse(
-            "epsilon",
-            "the policy is followed in place of ε-greedy, so epsilon would be ignored",
-            "Remove one of the two.",
-        )
-    if algorithm.name == "expected-sarsa" and not (scenario.policy or scenario.epsilon):
-        refuse(
-            "algorithm",
-            "expected-sarsa needs epsilon or policy to average over",
-            "Add a line such as 'epsilon: 0.1'.",
-        )
-    if algorithm.plans and not world.transitions:
-        refuse(
-            "algorithm",
-            f"{algorithm.name} needs the world's transitions",
-            "Add rows of s, a, r, s', p to the world.",
-        )
-    if algorithm.name == "policy-evaluation":
-        if not scenario.policy and any(len(actions) > 1 for actions in world.legal.values()):
-            refuse("algorithm", "policy-evaluation needs policy", "Add a line such as 'policy: uniform'.")
-        if "order" in fields and not (scenario.sweeps or scenario.tolerance):
-            refuse("order", "the linear system has no order", "Add sweeps or tolerance, or remove order.")
+    problems = Problems()
+    for key, cause, mend in dict.fromkeys(_faults(scenario, fields)):
+        problems.add(InputError(cause, fields.get(key, fields["algorithm"]).place, mend))
     problems.stop_if_any()

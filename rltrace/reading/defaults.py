@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from rltrace.model import limits
 from rltrace.model.errors import InputError, Problems
+from rltrace.parsing.fields import Fields
 from rltrace.parsing.nodes import Items, Node, Scalar, entries, plain
-from rltrace.parsing.rows import Row
+from rltrace.parsing.rows import Row, varied_values
 from rltrace.parsing.values import keyword, whole_number
-from rltrace.reading.keys import EXPERIMENT_KEYS, SAMPLE_KEYS, Fields
-from rltrace.reading.settings import varied_values
+from rltrace.reading.inner_keys import EXPERIMENT_KEYS, SAMPLE_KEYS
 
 CURVES = ("return", "length", "pulls", "distance", "optimal")
 

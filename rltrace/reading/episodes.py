@@ -3,18 +3,21 @@
 from rltrace.model import limits
 from rltrace.model.episode import Ending, Episode, Sample, Turn
 from rltrace.model.errors import InputError, Problems, quoted
+from rltrace.model.method import Method
 from rltrace.model.numbers import Number
-from rltrace.model.scenario import Algorithm
+from rltrace.model.scenario import Scenario
 from rltrace.model.world import NO_ACTION, NO_STATE, World
+from rltrace.parsing.fields import Fields
 from rltrace.parsing.nodes import Entries, Node
 from rltrace.parsing.rows import Row, rows_in
 from rltrace.parsing.values import keyword, whole_number
-from rltrace.reading.keys import EPISODE_KEYS, SAMPLE_KEYS, Fields
+from rltrace.reading.inner_keys import EPISODE_KEYS, SAMPLE_KEYS
 
 CHANCE, REST = "?", "..."
 
 
-def read_episodes(node: Node, world: World, algorithm: Algorithm) -> list[Episode]:
+def read_episodes(node: Node, scenario: Scenario) -> list[Episode]:
+    world, algorithm = scenario.world, scenario.algorithm
     problems, episodes, steps = Problems(), [], 0
     states = dict.fromkeys((*world.states, *world.terminal))
     for item in rows_in(node):
@@ -49,7 +52,7 @@ def _with_ending(episode: Episode, ending: Node | None) -> Episode:
     return episode._replace(ending=Ending.LIMIT)
 
 
-def read_sample(node: Node, forced: list[Episode]) -> Sample:
+def read_sample(node: Node, scenario: Scenario) -> Sample:
     problems = Problems()
     fields = Fields(node, SAMPLE_KEYS, problems)
     problems.stop_if_any()
@@ -59,7 +62,7 @@ def read_sample(node: Node, forced: list[Episode]) -> Sample:
         )
     ((unit, value),) = fields.items()
     amount = whole_number(value, unit, least=0)
-    forced_steps = sum(episode.times * len(episode.turns) for episode in forced)
+    forced_steps = sum(episode.times * len(episode.turns) for episode in scenario.episodes)
     limits.within(forced_steps + amount, limits.STEPS, "steps in a run", value.place)
     return Sample(unit, amount)
 
@@ -67,9 +70,9 @@ def read_sample(node: Node, forced: list[Episode]) -> Sample:
 class _Reader:
     """Reads one row from left to right. None stands for ?, and for whatever ... leaves out."""
 
-    def __init__(self, row: Row, world: World, algorithm: Algorithm, states: dict[str, None]) -> None:
+    def __init__(self, row: Row, world: World, algorithm: Method, states: dict[str, None]) -> None:
         self.row, self.world, self.algorithm, self.states = row, world, algorithm, states
-        self.is_bandit = algorithm.name == "bandit"
+        self.is_bandit = algorithm.is_bandit
         self.is_open = row.items[-1:] == [REST]
         self.length = len(row) - self.is_open
         self.position = 0

@@ -7,11 +7,11 @@ from rltrace.model.errors import InputError
 from rltrace.model.experiment import Experiment, Variant
 from rltrace.model.quantities import Cell
 from rltrace.model.scenario import Scenario
+from rltrace.parsing.fields import key_name
 from rltrace.parsing.nodes import Entries, Node, from_python
 from rltrace.parsing.rows import Row
 from rltrace.parsing.values import keyword
 from rltrace.reading.defaults import CURVES, read_defaults
-from rltrace.reading.keys import key_name
 from rltrace.reading.loader import Origin, load_variants, source_of
 from rltrace.reading.quantities import QuantityReader
 from rltrace.reading.settings import Settings
@@ -21,10 +21,10 @@ USUAL_RUNS = 100
 
 def _watched(nodes: Sequence[Node], scenario: Scenario) -> list[Cell]:
     reader = QuantityReader(scenario)
-    reader.known = {name: reader.known[name] for name in (*scenario.algorithm.tables, "V")}
+    reader.known = {name: reader.known[name] for name in (*scenario.tables, "V")}
     rows = [Row(node) for node in nodes]
     cells = [reader.quantity(text, row.place) for row in rows for text in row.items]
-    if ended := [cell for cell in cells if cell.state not in scenario.world.legal]:
+    if ended := [cell for cell in cells if cell.state in (*scenario.world.terminal, scenario.world.end)]:
         raise InputError(f"{ended[0]} is always 0, as {ended[0].state} is terminal", rows[0].place)
     return list(dict.fromkeys(cells))
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from rltrace.model.errors import InputError, Place, Source, quoted, suggestion
 from rltrace.parsing.document import parse
+from rltrace.parsing.fields import key_name
 from rltrace.parsing.nodes import Entries, Node, Scalar
 from rltrace.parsing.text import as_typed_for_yaml, read_text
-from rltrace.reading.keys import WORLD_KEYS, key_name
+from rltrace.reading.inner_keys import WORLD_KEYS
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the folder inside the package, and a checkout has it beside the package.

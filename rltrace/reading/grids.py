@@ -9,10 +9,11 @@ from rltrace.model.errors import InputError, Problems, quoted
 from rltrace.model.grid import CLIFF, GOALS, OPEN, START_MARK, WALL, GridRules, Position
 from rltrace.model.numbers import ZERO
 from rltrace.model.world import END_STATE, World
+from rltrace.parsing.fields import Fields
 from rltrace.parsing.nodes import Node, Scalar
 from rltrace.parsing.rows import Row
 from rltrace.parsing.values import keyword, lone_number, number, probability, tidy
-from rltrace.reading.keys import GRID_KEYS, Fields
+from rltrace.reading.inner_keys import GRID_KEYS
 from rltrace.reading.transitions import gathered, read_lines
 
 _COMPASSES = (("up", "right", "down", "left"), ("north", "east", "south", "west"))

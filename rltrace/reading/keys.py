@@ -1,121 +1,123 @@
-"""The keys of the format: what each means and what shape it has. The loader and the schema both use these."""
+"""A scenario's keys: those that no one method owns, and those that methods, stores and exploration declare."""
 
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable
+from types import SimpleNamespace
 
-from rltrace.model.errors import InputError, Problems, quoted, suggestion
-from rltrace.parsing.nodes import Node, Scalar, entries
-from rltrace.parsing.values import as_keyword
+from rltrace.exploration import EXPLORATION_KEYS
+from rltrace.methods import METHODS
+from rltrace.methods.keys import ALPHA, GAMMA, POLICY
+from rltrace.model import limits
+from rltrace.model.keys import Key, by_name
+from rltrace.model.method import Method
+from rltrace.model.quantities import Claim
+from rltrace.model.scenario import Scenario
+from rltrace.parsing.chances import read_ties
+from rltrace.parsing.nodes import Node, entries
+from rltrace.parsing.values import prose, whole_number
+from rltrace.reading.claims import ClaimReader, read_notes
+from rltrace.reading.defaults import read_defaults
+from rltrace.reading.episodes import read_episodes, read_sample
+from rltrace.reading.initial import read_init
+from rltrace.stores.features import FEATURES, WEIGHTS
 
 
-class Key(NamedTuple):
-    shape: str  # a name in reading/schema.py
-    meaning: str
-    choices: tuple[str, ...] = ()
+def _one_line(node: Node) -> str:
+    return prose(node).replace("\n", " ")
 
 
-SCENARIO_KEYS = {
-    "title": Key("text", "The heading."),
-    "source": Key("text", "Where the example comes from."),
-    "course": Key("text", "The heading that 'rltrace list' puts the scenario under."),
-    "about": Key("text", "Text for the reader, shown first."),
-    "world": Key("world", "States, actions and transitions; or the path of a file that holds them."),
-    "algorithm": Key("algorithm", "What is run."),
-    "gamma": Key("number", "The discount, in [0, 1]."),
-    "alpha": Key("row", "The step size: arithmetic over t, k and n, or one value a step."),
-    "epsilon": Key("row", "The chance of exploring: arithmetic over t, k and n, or one value a step."),
-    "policy": Key("table", "A fixed policy: uniform, state → action, or state → action → probability."),
-    "initial_policy": Key("table", "The first policy of policy iteration or of Monte Carlo control."),
-    "ties": Key("row", "random, first, or all actions ranked, best liked first."),
-    "init": Key("table", "One number for every cell, or quantities with an optional default."),
-    "visits": Key("word", "Which visits Monte Carlo counts.", ("first", "every", "first-state")),
-    "coin": Key("row", "The table, 1 or 2, that each step of double Q-learning updates."),
-    "n": Key("number", "The number of rewards in an n-step target."),
-    "lambda": Key("number", "The decay of traces, in [0, 1]."),
-    "traces": Key("word", "What a visit does to a trace.", ("accumulating", "replacing")),
-    "sweeps": Key("number", "Stop after this many sweeps."),
-    "tolerance": Key("number", "Stop after the first sweep whose largest change is below this."),
-    "order": Key(
-        "word", "Whether a sweep reads the values that it has written.", ("synchronous", "in-place")
+def _claims(purpose: str) -> Callable[[Node, Scenario], list[Claim]]:
+    return lambda node, scenario: ClaimReader(scenario, purpose).by_moment(entries(node, "step 1: …"))
+
+
+def _applying(test: Callable[[Method], bool], *keys: Key) -> list[Key]:
+    return [key._replace(applies_to=test) for key in keys]
+
+
+# The loader reads `world` and `algorithm` itself, and then the others in this order.
+SCENARIO_KEYS = by_name(
+    *_applying(
+        lambda _: True,
+        Key("title", "text", "The heading.", _one_line),
+        Key("source", "text", "Where the example comes from.", _one_line),
+        Key("course", "text", "The heading that 'rltrace list' puts the scenario under.", _one_line),
+        Key("about", "text", "Text for the reader, shown first.", prose),
+        Key("world", "world", "States, actions and transitions; or the path of a file that holds them."),
+        Key("algorithm", "algorithm", "What is run."),
+        Key(
+            "digits",
+            "number",
+            "Decimals shown.",
+            lambda node: whole_number(node, "digits", 0, limits.SHOWN_DIGITS),
+        ),
     ),
-    "episodes": Key("episodes", "Forced experience: rows of s, a, r, s', a', r', …"),
-    "sample": Key("sample", "Episodes or steps to draw after the forced ones."),
-    "max_steps": Key("number", "A drawn episode is cut off after this many steps."),
-    "seed": Key("number", "Fixes every draw."),
-    "digits": Key("number", "Decimals shown."),
-    "experiment": Key("experiment", "What 'rltrace simulate' does where its flags are silent."),
-    "notes": Key("mapping", "Moment → a remark shown there."),
-    "expect": Key("mapping", "Moment → quantity → the value that 'rltrace check' requires."),
-    "errata": Key("mapping", "Moment → quantity → the value that the source prints wrongly."),
-}
-LISTED_WORLD_KEYS = {
-    "about": Key("text", "Text for the reader, such as what is assumed."),
-    "states": Key("row", "Names, in table order."),
-    "terminal": Key("row", "States that end an episode and are worth 0. END if left out."),
-    "actions": Key("table", "A list, or state → list. [] makes a reward process."),
-    "start": Key("table", "A state, a list of equally likely states, or state → probability."),
-    "transitions": Key("rows", "Rows of s, a, r, s' or s, a, r, s', p."),
-}
-GRID_KEYS = {
-    "grid": Key("text", "A | block: . open, # wall, S start, G or T terminal, a number, C cliff."),
-    "step_reward": Key("number", "Paid for each move."),
-    "bump_reward": Key("number", "Paid instead when a wall or the edge leaves the agent where it was."),
-    "cliff_reward": Key("number", "Paid instead for entering C."),
-    "slip": Key("number", "The chance of moving sideways, half to each side."),
-    "wind": Key("row", "Cells pushed upward after the move, by the column left."),
-    "payoff": Key("word", "When a numbered cell pays.", ("enter", "enter-plus-step", "exit")),
-    "cells": Key("word", "How cells are named.", ("row-col", "x-y", "x-y-from-1", "index")),
-}
-WORLD_KEYS = LISTED_WORLD_KEYS | GRID_KEYS
-EPISODE_KEYS = {
-    "episode": Key("row", "s, a, r, s', …"),
-    "times": Key("number", "How often it is repeated."),
-    "ending": Key("word", "It stops as a drawn episode does at max_steps.", ("cut-off",)),
-}
-SAMPLE_KEYS = ("episodes", "steps")
-EXPERIMENT_KEYS = {
-    "runs": Key("number", "Runs of each setting."),
-    **{unit: Key("number", f"How many {unit} each run draws.") for unit in SAMPLE_KEYS},
-    "vary": Key("mapping", "Key → the values to try."),
-    "watch": Key("row", "Cells to follow."),
-    "curves": Key("row", "The curves to draw."),
-}
+    GAMMA,
+    ALPHA,
+    *EXPLORATION_KEYS,
+    POLICY,
+    Key(
+        "ties",
+        "row",
+        "random, first, or all actions ranked, best liked first.",
+        read_in=lambda node, scenario: read_ties(node, scenario.world),
+        applies_to=lambda method: not method.predicts,
+    ),
+    *(key for method in METHODS.values() for key in method.own_keys.values()),
+    WEIGHTS,
+    FEATURES,
+    *_applying(
+        lambda method: not method.plans,
+        Key(
+            "episodes", "episodes", "Forced experience: rows of s, a, r, s', a', r', …", read_in=read_episodes
+        ),
+        Key("sample", "sample", "Episodes or steps to draw after the forced ones.", read_in=read_sample),
+        Key("seed", "number", "Fixes every draw.", lambda node: whole_number(node, "seed", least=0)),
+        Key(
+            "experiment",
+            "experiment",
+            "What 'rltrace simulate' does where its flags are silent.",
+            read_defaults,
+        ),
+    ),
+    Key(
+        "max_steps",
+        "number",
+        "A drawn episode is cut off after this many steps.",
+        lambda node: whole_number(node, "max_steps"),
+        symbol="max_steps",
+        applies_to=lambda method: not (method.plans or method.is_bandit),
+    ),
+    *_applying(
+        lambda _: True,
+        Key(
+            "init",
+            "table",
+            "One number for every cell, or quantities with an optional default.",
+            read_in=read_init,
+            stored_as="starting_values",
+        ),
+        Key("notes", "mapping", "Moment → a remark shown there.", read_notes),
+        Key(
+            "expect",
+            "mapping",
+            "Moment → quantity → the value that 'rltrace check' requires.",
+            read_in=_claims("expect"),
+        ),
+        Key(
+            "errata",
+            "mapping",
+            "Moment → quantity → the value that the source prints wrongly.",
+            read_in=_claims("errata"),
+        ),
+    ),
+)
+DECLARED = SimpleNamespace(**SCENARIO_KEYS)  # where a pickled scenario finds its keys
 
-_OTHER_NAMES = {
-    "discount": "gamma",
-    "learning_rate": "alpha",
-    "lr": "alpha",
-    "step_size": "alpha",
-    "eps": "epsilon",
-    "noise": "slip",
-    "living_reward": "step_reward",
-}
 
-
-def key_name(text: str) -> str:
-    name = as_keyword(text).replace("-", "_")
-    return "alpha" if name == "eta" else name
-
-
-class Fields(dict[str, Node]):
-    """The values of a mapping, by the format's names for its keys."""
-
-    def __init__(
-        self, node: Node, known: Iterable[str], problems: Problems, misplaced: Mapping[str, str] = {}
-    ) -> None:
-        self.typed: dict[str, Scalar] = {}
-        self.place = node.place
-        self.misspelt: set[str] = set()  # so that they are not reported as missing too
-        names = list(known)
-        for key, value in entries(node, f"{names[0]}: …"):
-            name = key_name(key.text)
-            if name in self:
-                cause = f"{name} is given twice; the first is on line {self.typed[name].place.line}"
-                problems.add(InputError(cause, key.place, "Remove one of them."))
-            elif name in names:
-                self[name], self.typed[name] = value, key
-            else:
-                close = suggestion(_OTHER_NAMES.get(name, name), names)
-                self.misspelt.update(known for known in names if f"'{known}'" in close)
-                mend = misplaced.get(name) or close or f"The keys here are {', '.join(names)}."
-                problems.add(InputError(f"unknown key {quoted(key.text)}", key.place, mend))
+def keys_of(method: Method) -> dict[str, Key]:
+    """The keys that a scenario of this method may have. The method's own declaration of one counts."""
+    own = method.own_keys
+    return {
+        name: own.get(name, key)
+        for name, key in SCENARIO_KEYS.items()
+        if name in own or key.applies_to(method)
+    }

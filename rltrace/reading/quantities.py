@@ -3,6 +3,7 @@
 import re
 
 from rltrace.model.errors import InputError, Place, quoted, suggestion
+from rltrace.model.method import Axes
 from rltrace.model.quantities import END, START, UPDATE_QUANTITIES, Moment, Quantity
 from rltrace.model.scenario import Scenario
 from rltrace.model.world import NO_ACTION, NO_STATE
@@ -12,11 +13,7 @@ from rltrace.parsing.values import as_keyword, as_name
 
 _MOMENT = re.compile(r"(step|episode|sweep|iteration)-?0*([1-9][0-9]{0,11})")
 _QUANTITY = re.compile(r"([^(]*)(?:\((.*)\))?")
-_SPELLINGS = {name.casefold(): name for name in ("Q", "V", "N", "G", "E", "R", "Q1", "Q2")}
-_SPELLINGS |= {"eta": "alpha", "q₁": "Q1", "q₂": "Q2"}
-
-# What a quantity is a function of.
-NOTHING, STATE, PAIR = "", "s", "s,a"
+_SPELLINGS = {"eta": "alpha", "q₁": "q1", "q₂": "q2"}
 
 
 def read_moment(key: Scalar) -> Moment:
@@ -30,22 +27,22 @@ def read_moment(key: Scalar) -> Moment:
     return Moment(word)
 
 
-def quantities_of(scenario: Scenario) -> dict[str, str]:
+def quantities_of(scenario: Scenario) -> dict[str, Axes]:
     """The quantities that mean something in this scenario, with their arguments."""
     algorithm, world = scenario.algorithm, scenario.world
-    known = dict.fromkeys(algorithm.tables, PAIR if algorithm.family == "control" else STATE) | {"V": STATE}
+    known = {name: scenario.stores[name].axes for name in scenario.tables} | {"V": Axes.STATE}
     if world.transitions:
-        known["R"] = PAIR if world.has_actions else STATE
+        known["R"] = Axes.PAIR if world.has_actions else Axes.STATE
     if world.has_actions:
-        known["pi"] = PAIR
-    if world.has_actions and algorithm.family != "prediction":
-        known |= {"Q": PAIR, "greedy": STATE}
-    if algorithm.name == "policy-iteration":
-        known["policy"] = STATE
-    if scenario.epsilon:
-        known["epsilon"] = NOTHING
+        known["pi"] = Axes.PAIR
+    if world.has_actions and not algorithm.predicts:
+        known |= {"Q": Axes.PAIR, "greedy": Axes.STATE}
+    if algorithm.improves_policy:
+        known["policy"] = Axes.STATE
+    if scenario.exploration:
+        known[scenario.exploration.rule.key] = Axes.NOTHING
     if not algorithm.plans:
-        known |= dict.fromkeys(("return", *(UPDATE_QUANTITIES if scenario.alpha else ())), NOTHING)
+        known |= dict.fromkeys(("return", *(UPDATE_QUANTITIES if scenario.alpha else ())), Axes.NOTHING)
     return known
 
 
@@ -59,7 +56,8 @@ class QuantityReader:
         """The quantity's name, and the text between its parentheses if it has any."""
         match = _QUANTITY.fullmatch(as_name(text))
         word = as_keyword(match[1] if match else text)
-        if (name := _SPELLINGS.get(word, word)) not in self.known or not match:
+        name = next((name for name in self.known if name.casefold() == _SPELLINGS.get(word, word)), None)
+        if name is None or not match:
             forms = ", ".join(self.form(name) for name in self.known)
             cause = f"{quoted(text)} is not a quantity of this {self.scenario.algorithm.name} scenario"
             raise InputError(
@@ -69,20 +67,22 @@ class QuantityReader:
 
     def form(self, name: str) -> str:
         shape = self.known[name]
-        return str(
-            Quantity(name, "s" if shape and self.world.has_states else "", "a" if shape == PAIR else "")
-        )
+        state = "s" if self._has_state(name) else ""
+        return str(Quantity(name, state, {Axes.PAIR: "a", Axes.LABEL: "name"}.get(shape, "")))
+
+    def _has_state(self, name: str) -> bool:
+        return self.known[name] in (Axes.STATE, Axes.PAIR) and self.world.has_states
 
     def quantity(self, text: str, place: Place) -> Quantity:
         name, inside = self.head(text, place)
-        shape, has_states = self.known[name], self.world.has_states
+        has_state, has_column = self._has_state(name), self.known[name] in (Axes.PAIR, Axes.LABEL)
         arguments = self._arguments(name, inside) if inside else []
-        if len(arguments) != (bool(shape) and has_states) + (shape == PAIR):
+        if len(arguments) != has_state + has_column:
             raise InputError(f"{quoted(text)} has the wrong arguments", place, f"Write {self.form(name)}.")
-        if not shape:
+        if self.known[name] is Axes.NOTHING:
             return Quantity(name)
-        state = arguments[0] if has_states else NO_STATE
-        return self.checked(Quantity(name, state, arguments[-1] if shape == PAIR else NO_ACTION), place)
+        state = arguments[0] if has_state else NO_STATE
+        return self.checked(Quantity(name, state, arguments[-1] if has_column else NO_ACTION), place)
 
     def _arguments(self, name: str, inside: str) -> list[str]:
         if name == "pi" and self.world.has_states:
@@ -91,19 +91,25 @@ class QuantityReader:
             return next(
                 (reading for reading in readings if reading[0] in self.states), readings[0] if bars else []
             )
+        if self.known[name] is Axes.LABEL:
+            return [inside]
         # V(1,2) can only mean the cell (1,2).
         arguments = split_outside(inside)
         cell = f"({','.join(arguments[:2])})"
-        has_extra = len(arguments) == 2 + (self.known[name] == PAIR)
+        has_extra = len(arguments) == 2 + (self.known[name] is Axes.PAIR)
         return [cell, *arguments[2:]] if has_extra and cell in self.states else arguments
 
     def checked(self, quantity: Quantity, place: Place) -> Quantity:
         name, state, action = quantity
+        if self.known[name] is Axes.LABEL:
+            if action not in (labels := self.scenario.stores[name].labels):
+                raise unknown(action, "name", labels, place.item([action], 0))
+            return quantity
         if state not in self.states:
             raise unknown(state, "state", self.states, place.item([state], 0))
         if state not in self.world.legal and name not in ("V", "Q"):
             raise InputError(f"{state} is terminal, so {quantity} has no meaning", place)
         legal = self.world.legal.get(state, self.world.actions)
-        if self.known[name] == PAIR and action not in legal:
+        if self.known[name] is Axes.PAIR and action not in legal:
             raise unknown(action, "action", legal, place.item([action], 0), state)
         return quantity

@@ -1,19 +1,18 @@
 """The JSON Schema of a scenario, for editors. It checks shapes; the loader checks meaning."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from rltrace.methods import METHODS
+from rltrace.model.keys import Key
+from rltrace.reading.inner_keys import EPISODE_KEYS, EXPERIMENT_KEYS, SAMPLE_KEYS, WORLD_KEYS
+from rltrace.reading.keys import SCENARIO_KEYS
 
-from rltrace.algorithms.registry import ALGORITHMS
-from rltrace.reading.keys import EPISODE_KEYS, EXPERIMENT_KEYS, SAMPLE_KEYS, SCENARIO_KEYS, WORLD_KEYS, Key
-
-_Item = str | float | bool  # an editor's YAML reads `on` and `010` as it likes
-_Row = _Item | list[_Item]
-_ALSO_SPELT = {"gamma": ["γ"], "alpha": ["α", "eta", "η"], "epsilon": ["ε"], "lambda": ["λ"]}
+Schema = dict[str, Any]
+_ALSO_SPELT = {"gamma": "γ", "alpha": "α eta η", "epsilon": "ε", "lambda": "λ", "temperature": "τ"}
 
 
-def _any_case(words: list[str]) -> str:
+def _any_case(words: Iterable[str]) -> str:
     """A pattern for words in which case does not count, and - _ and a space are alike."""
 
     def letter(character: str) -> str:
@@ -24,52 +23,50 @@ def _any_case(words: list[str]) -> str:
     return f"^({'|'.join(''.join(map(letter, word)) for word in words)})$"
 
 
-def _word(choices: list[str]) -> Any:
-    listed = Annotated[str, Field(json_schema_extra={"enum": [*choices]})]
-    return listed | Annotated[str, Field(pattern=_any_case(choices))]
+def _either(*shapes: Schema | str) -> Schema:
+    return {"anyOf": [{"type": shape} if isinstance(shape, str) else shape for shape in shapes]}
 
 
-def _model(title: str, keys: Mapping[str, Key], shapes: Mapping[str, Any]) -> type[BaseModel]:
-    def allow_other_spellings(schema: dict[str, Any]) -> None:
-        properties = schema["properties"]
-        for described in properties.values():
-            del described["default"]
-            described.pop("title", None)
-        schema["patternProperties"] = {
-            _any_case([key, *_ALSO_SPELT.get(key, [])]): properties[key] for key in keys
-        }
+def _word(choices: Iterable[str]) -> Schema:
+    return _either(
+        {"type": "string", "enum": list(choices)}, {"type": "string", "pattern": _any_case(choices)}
+    )
 
-    fields: dict[str, Any] = {
-        f"{name}_": (
-            _word([*key.choices]) if key.choices else shapes[key.shape],
-            Field(None, alias=name, description=key.meaning),
-        )
+
+def _mapping(keys: Mapping[str, Key], shapes: Mapping[str, Schema]) -> Schema:
+    properties = {
+        name: (_word(key.choices) if key.choices else shapes[key.shape]) | {"description": key.meaning}
         for name, key in keys.items()
     }
-    config = ConfigDict(extra="forbid", json_schema_extra=allow_other_spellings)
-    return create_model(title, __config__=config, **fields)
-
-
-def json_schema() -> dict[str, Any]:
-    shapes: dict[str, Any] = {
-        "text": _Item,
-        "number": float | str,
-        "row": _Row,
-        "rows": str | list[_Row],
-        "mapping": dict[str, Any] | None,
-        "table": _Row | dict[str, Any],
-        "algorithm": _word(list(ALGORITHMS)),
+    spellings = {_any_case([name, *_ALSO_SPELT.get(name, "").split()]): properties[name] for name in keys}
+    return {
+        "type": "object",
+        "properties": properties,
+        "patternProperties": spellings,
+        "additionalProperties": False,
     }
-    repeat: Any = _model("RepeatedEpisode", EPISODE_KEYS, shapes)
-    shapes["episodes"] = str | list[_Row | repeat] | None
-    shapes["sample"] = _model(
-        "Sample", {unit: Key("number", f"How many {unit} to draw.") for unit in SAMPLE_KEYS}, shapes
-    )
-    shapes["experiment"] = _model("Experiment", EXPERIMENT_KEYS, shapes)
-    shapes["world"] = str | _model("World", WORLD_KEYS, shapes)
-    schema = _model("rltrace scenario", SCENARIO_KEYS, shapes).model_json_schema()
+
+
+def json_schema() -> Schema:
+    item = _either("string", "number", "boolean")  # An editor's YAML reads `on` and `010` as it likes.
+    row = _either(item, {"type": "array", "items": item})
+    shapes = {
+        "text": item,
+        "number": _either("number", "string"),
+        "row": row,
+        "rows": _either("string", {"type": "array", "items": row}),
+        "mapping": _either("object", "null"),
+        "table": _either(row, "object"),
+        "algorithm": _word(METHODS),
+    }
+    repeated = _mapping(EPISODE_KEYS, shapes)
+    shapes["episodes"] = _either("string", "null", {"type": "array", "items": _either(row, repeated)})
+    shapes["sample"] = _mapping({unit: EXPERIMENT_KEYS[unit] for unit in SAMPLE_KEYS}, shapes)
+    shapes["experiment"] = _mapping(EXPERIMENT_KEYS, shapes)
+    shapes["world"] = _either("string", _mapping(WORLD_KEYS, shapes))
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **schema,
+        "title": "rltrace scenario",
+        **_mapping(SCENARIO_KEYS, shapes),
         "required": ["world", "algorithm"],
     }

@@ -5,22 +5,25 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from rltrace.algorithms.registry import ALGORITHMS
+from rltrace.exploration import EXPLORATION_KEYS
+from rltrace.methods import METHODS
 from rltrace.model import limits
 from rltrace.model.errors import InputError, Place, Source, quoted
 from rltrace.parsing.document import parse
+from rltrace.parsing.fields import key_name
 from rltrace.parsing.nodes import Entries, Node, Scalar, from_python, is_empty, plain
-from rltrace.parsing.rows import split_outside
+from rltrace.parsing.rows import varied_values
 from rltrace.parsing.text import with_plain_spaces
 from rltrace.parsing.values import as_keyword, as_name, lone_number
-from rltrace.reading.keys import SAMPLE_KEYS, SCENARIO_KEYS, key_name
+from rltrace.reading.inner_keys import SAMPLE_KEYS
+from rltrace.reading.keys import SCENARIO_KEYS, keys_of
 
 # A value is YAML text, as on the command line, or Python data. An empty one removes the key.
 Settings = Mapping[str, object]
 
 _ABOUT_THE_RUN = ("expect", "errata", "notes")
 _ONLY_SHOWN = ("title", "source", "course", "about", "digits", "experiment", *_ABOUT_THE_RUN)
-_IN_PLACE_OF = {"epsilon": "policy", "policy": "epsilon"}
+_WAYS_TO_ACT = {"policy", *(key.name for key in EXPLORATION_KEYS)}  # Setting one puts the others aside.
 
 
 def assignments(options: Sequence[str], flag: str) -> dict[str, str]:
@@ -33,10 +36,6 @@ def assignments(options: Sequence[str], flag: str) -> dict[str, str]:
             )
         settings[key.strip()] = value.strip()
     return settings
-
-
-def varied_values(text: str) -> list[str]:
-    return [value.strip() for value in split_outside(text, "([{", ")]}") if value.strip()] or [""]
 
 
 def varied_settings(options: Sequence[str]) -> dict[str, list[str]]:
@@ -66,7 +65,8 @@ def _node(key: str, value: object) -> Node:
     name = f"--set {key}"
     if not isinstance(value, str):
         return from_python(value, name)
-    if SCENARIO_KEYS.get(key_name(key), ("",))[0] == "text" or key_name(key) == "world.grid":
+    known = SCENARIO_KEYS.get(key_name(key))
+    if (known and known.shape == "text") or key_name(key) == "world.grid":
         return from_python(value, name)
     return parse(Source(name, with_plain_spaces(value), is_file=False))
 
@@ -137,16 +137,16 @@ def apply_settings(
     changed = changed_keys(document, result)
     given = {key_name(key.partition(".")[0]) for key in settings}
     aside = (
-        {*_ABOUT_THE_RUN, *(_IN_PLACE_OF[key] for key in changed & _IN_PLACE_OF.keys())} if changed else set()
+        {*_ABOUT_THE_RUN, *(_WAYS_TO_ACT - changed if changed & _WAYS_TO_ACT else ())} if changed else set()
     )
     aside -= given - set(_ABOUT_THE_RUN)
     result = applied(_without(document, aside)) if aside else result
 
     named = next((value for key, value in result.entries if key_name(key.text) == "algorithm"), None)
-    algorithm = ALGORITHMS.get(as_keyword(named.text)) if isinstance(named, Scalar) else None
+    algorithm = METHODS.get(as_keyword(named.text)) if isinstance(named, Scalar) else None
     if algorithm and ("algorithm" in changed or varies_algorithm):
         result = _without(
-            result, SCENARIO_KEYS.keys() - algorithm.keys - (set() if varies_algorithm else given)
+            result, SCENARIO_KEYS.keys() - keys_of(algorithm).keys() - (set() if varies_algorithm else given)
         )
     return result, changed
 

@@ -7,10 +7,12 @@ from rltrace.model import limits
 from rltrace.model.errors import InputError, Problems, listed
 from rltrace.model.world import END_STATE, NO_ACTION, NO_STATE, World
 from rltrace.parsing.chances import by_name, distribution
+from rltrace.parsing.fields import Fields
 from rltrace.parsing.nodes import Entries, Node
 from rltrace.parsing.rows import Row, rows_in, unknown
 from rltrace.parsing.values import as_keyword, prose
-from rltrace.reading.keys import GRID_KEYS, SCENARIO_KEYS, WORLD_KEYS, Fields
+from rltrace.reading.inner_keys import GRID_KEYS, WORLD_KEYS
+from rltrace.reading.keys import SCENARIO_KEYS
 from rltrace.reading.transitions import EVERY_ACTION, TransitionRow, gathered, read_lines
 
 _MISPLACED = dict.fromkeys(

@@ -5,11 +5,10 @@ from itertools import islice
 
 from rltrace.analysis.convergence import Condition, glie, robbins_monro
 from rltrace.analysis.theory import Analysis
-from rltrace.engine.snapshot import Snapshot
+from rltrace.engine.snapshot import LearningSnapshot, Snapshot
 from rltrace.model.errors import listed
 from rltrace.model.numbers import ZERO, equal
-from rltrace.model.quantities import Cell, Quantity
-from rltrace.model.terms import working
+from rltrace.model.quantities import Cell
 from rltrace.slides.blocks import Block, Box, Equations, Slide, Table, Tables, View, said
 from rltrace.slides.maps import value_map
 from rltrace.slides.opening import settings, world_blocks
@@ -32,7 +31,9 @@ def analysis_slides(analysis: Analysis, view: View) -> Iterator[Slide]:
         lacks * (not world.transitions), *(f"{p[0].upper()}{p[1:]}." for p in analysis.problems), style="slip"
     )
     yield Slide(f"{scenario.heading}, analysed", opening)
-    learned = TableView(analysis.end, view).tables([analysis.table], is_result=True)
+    learned = TableView(analysis.end, view).tables(
+        [analysis.table, *filter(scenario.is_labelled, scenario.tables)], is_result=True
+    )
     yield Slide("The run's final table", [Block(Tables(learned)), *_never_tried(analysis)])
     if analysis.optimal and world.has_actions:
         yield Slide("The optimum", _truth(analysis, analysis.optimal, "*", view))
@@ -45,7 +46,8 @@ def analysis_slides(analysis: Analysis, view: View) -> Iterator[Slide]:
         yield Slide("Expected rewards", _rewards(analysis, view))
     if not scenario.algorithm.plans:
         conditions = _condition("Robbins–Monro", robbins_monro(scenario)) + _condition("GLIE", glie(scenario))
-        yield Slide("Will it converge?", _on_or_off(analysis) + conditions)
+        caveats = said(*(store.caveat for store in scenario.stores.values()), style="slip")
+        yield Slide("Will it converge?", _on_or_off(analysis) + conditions + caveats)
 
 
 def _never_tried(analysis: Analysis) -> list[Block]:
@@ -63,13 +65,13 @@ def _which_policy(analysis: Analysis, view: View) -> list[Block]:
         return []
     if scenario.policy:
         return said("π is the scenario's fixed policy.")
-    if scenario.epsilon:
-        epsilons = (
-            {analysis.end.value(Quantity("epsilon"))} if "n" not in scenario.epsilon.counters else set()
-        )
-        shown = [view.notation.ratio(e) for e in epsilons if e is not None and not isinstance(e, tuple)]
-        epsilon = f"ε {shown[0].sign} {shown[0].text}" if shown else "each state's own ε"
-        return said(f"π is ε-greedy in the final table, with {epsilon} as the next step would use it.")
+    if scenario.exploration:
+        rule, schedule = scenario.exploration
+        parameter = f"each state's own {schedule.symbol}"
+        if "n" not in schedule.counters and isinstance(analysis.end, LearningSnapshot):
+            shown = view.notation.ratio(analysis.end.exploration() or ZERO)
+            parameter = f"{schedule.symbol} {shown.sign} {shown.text}"
+        return said(f"π is {rule.title} in the final table, with {parameter} as the next step would use it.")
     return said("π is greedy in the final table.")
 
 
@@ -111,9 +113,7 @@ def _bellman(analysis: Analysis, view: View) -> list[Block]:
     def lines(tables: Snapshot) -> Block:
         errors = islice(analysis.expected_errors(tables), most)
         return Block(
-            Equations(
-                [typesetter.line(cell._replace(name="δ"), working(e), e.value, "=") for cell, e in errors]
-            ),
+            Equations([typesetter.line(cell._replace(name="δ"), e, e.value, "=") for cell, e in errors]),
             joins=True,
         )
 

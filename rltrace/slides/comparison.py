@@ -9,7 +9,7 @@ from rltrace.engine.snapshot import Snapshot
 from rltrace.model.events import Choice, Transition, Update
 from rltrace.model.numbers import equal
 from rltrace.model.quantities import Moment, Quantity
-from rltrace.model.terms import working
+from rltrace.model.scenario import Scenario
 from rltrace.slides.blocks import Block, Box, Equations, Sentence, Slide, Table, Tables, View, said
 from rltrace.slides.deck import FIRST_STEPS
 from rltrace.slides.errata import stated
@@ -28,7 +28,7 @@ _ROLES = {
 }
 _ROLES |= {"next_values": "a next value", "reward": "the reward", "rewards": "a reward", "g": "the return"}
 _ROLES |= {"trace": "the trace", "probabilities": "a probability", "total": "the sum", "count": "the count"}
-_ROLES |= {"values": "a value", "current": "the old value"}
+_ROLES |= {"estimate": "a weight", "feature": "a feature", "values": "a value", "current": "the old value"}
 
 
 class Parting(NamedTuple):
@@ -105,13 +105,23 @@ class SideBySide:
             unit = unit_of(first)
             yield Slide(f"{unit.title()} by {unit}", [table, *said(legend, rest, style="muted")])
         yield self._parting_slide()
-        yield Slide("Results", [Block(Tables(list(map(self._result, self.labels, comparison.ends))))])
+        yield Slide(
+            "Results",
+            [
+                Block(
+                    Tables([t for tables in map(self._result, self.labels, comparison.ends) for t in tables])
+                )
+            ],
+        )
 
-    def _result(self, label: str, end: Snapshot) -> Table:
-        sheet, algorithm = TableView(end, self.view), end.scenario.algorithm
-        if end.scenario.world.grid:
-            return captioned(value_map(sheet, end.greedy if algorithm.plans else None), label)
-        return captioned(sheet.tables([algorithm.main_table], is_result=True)[0], label)
+    def _result(self, label: str, end: Snapshot) -> list[Table]:
+        sheet, scenario = TableView(end, self.view), end.scenario
+        tables = sheet.tables(
+            [scenario.algorithm.main_table, *filter(scenario.is_labelled, scenario.tables)], True
+        )
+        if scenario.world.grid:
+            tables[0] = value_map(sheet, end.greedy if scenario.algorithm.plans else None)
+        return [captioned(table, label) for table in tables]
 
     def _parting_slide(self) -> Slide:
         if self.parting is None:
@@ -131,7 +141,9 @@ class SideBySide:
         )
         chances = " against ".join(notation.ratio(row[action]).text if action in row else "-" for row in rows)
         name = Sentence(quantity_spans(line.quantity._replace(action=action))).text
-        return said(f"{name} is {chances}.", style="strong") + said(f"What differs is {policy_cause(line)}.")
+        return said(f"{name} is {chances}.", style="strong") + said(
+            f"What differs is {policy_cause(line, self.comparison.scenarios)}."
+        )
 
     def _about_update(self, line: Compared) -> list[Block]:
         blocks: list[Block] = []
@@ -140,7 +152,7 @@ class SideBySide:
             if not isinstance(update, Update):
                 blocks += said(f"{label}: no update of {line.quantity} here.", style="strong")
                 continue
-            term = working(update)
+            term = update.working
             rows = [*typesetter.part_lines(term), typesetter.line(update.cell, term, update.new)]
             blocks += [*said(f"{label}:", style="strong"), Block(Equations(rows), joins=True)]
         for role, terms in line.differing_operands():
@@ -155,10 +167,13 @@ class SideBySide:
         return blocks
 
 
-def policy_cause(line: Compared) -> str:
+def policy_cause(line: Compared, scenarios: Sequence[Scenario]) -> str:
     first, *others = (event for event in line.events if isinstance(event, Choice))
     if first.values is None or any(other.values is None for other in others):
         return "the policy"
-    if any(other.epsilon != first.epsilon for other in others):
-        return "ε"
+    symbols = dict.fromkeys(each.exploration.schedule.symbol for each in scenarios if each.exploration)
+    if len(symbols) > 1:
+        return "the way to explore"
+    if any(other.parameter != first.parameter for other in others):
+        return next(iter(symbols))
     return "the Q row" if any(other.values != first.values for other in others) else "the tie rule"

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from rltrace.engine.positions import is_fixed_point, is_within, past_the_end, position, unit_of
+from rltrace.engine.positions import as_range, is_fixed_point, is_within, past_the_end, position, unit_of
 from rltrace.engine.run import Run
 from rltrace.engine.snapshot import Snapshot
+from rltrace.engine.timeline import Selection
 from rltrace.model.events import Frame, ToFloats, Update
 from rltrace.model.quantities import END, START
 from rltrace.model.scenario import Scenario
-from rltrace.model.terms import working
 from rltrace.slides.blocks import GLUE, Block, Equation, Equations, Slide, View, said
 from rltrace.slides.errata import errata_blocks, source_lines, stated
 from rltrace.slides.presenter import Presenter, floats_remark
@@ -20,19 +20,14 @@ _LINES_A_SLIDE = 12
 
 def slides_of(scenario: Scenario, view: View) -> Iterator[Slide]:
     presenter = Presenter(scenario, view)
-    run, lines = Run(presenter.scenario), _Lines(presenter)
     first = FIRST_SWEEPS if scenario.algorithm.plans else FIRST_STEPS
     is_shortened = view.detail is None and view.steps is None
     last, for_the_end = 0, list[Block]()
-    remarks = {*presenter.notes, *presenter.errata} - {START, END}
-    last_shown = (
-        0 if view.detail == "summary" else first if is_shortened else view.steps[1] if view.steps else None
-    )
+    steps = range(0) if view.detail == "summary" else as_range((1, first) if is_shortened else view.steps)
+    run = Run(presenter.scenario, Selection(steps, {*presenter.notes, *presenter.errata}))
+    lines = _Lines(presenter)
     for frame in run:
-        remarks.discard(frame.moment)
         last = max(last, frame.steps)
-        if not remarks and last_shown is not None and last > last_shown:
-            run.skim()
         if frame.moment == START:
             yield from filter(None, [presenter.slide(run.snapshot(frame))])
         elif frame.moment != END:
@@ -88,7 +83,7 @@ class _Lines:
     def add(self, snapshot: Snapshot) -> Iterator[Slide]:
         presenter, moment = self.presenter, snapshot.moment
         typesetter, errata = presenter.typesetter, presenter.errata.get(moment, [])
-        lines = [typesetter.line(update.cell, working(update), update.new) for update in snapshot.updates()]
+        lines = [typesetter.line(update.cell, update.working, update.new) for update in snapshot.updates()]
         remarks = said(floats_remark(snapshot.frame), style="muted")
         if errata and presenter.view.as_printed:
             lines += source_lines(errata, typesetter)

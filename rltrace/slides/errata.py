@@ -16,7 +16,7 @@ from rltrace.slides.typeset import Typesetter, quantity_spans
 def stated(quantity: Quantity, value: Value, notation: Notation) -> str:
     if isinstance(value, tuple):
         return f"{quantity} = {', '.join(value)}"
-    if quantity.name in ("pi", "epsilon", "alpha") and value is not None:
+    if quantity.name in ("pi", "epsilon", "temperature", "alpha") and value is not None:
         shown = notation.ratio(value)
         return f"{Sentence(quantity_spans(quantity)).text} {shown.sign} {shown.text}"
     return notation.equation(quantity, value).replace(" ", GLUE)
@@ -27,7 +27,7 @@ def rival_line(rival: Rival, quantity: Quantity, typesetter: Typesetter) -> Equa
     if rival.working is None:
         return None
     name = rival.written_to or quantity
-    sign = ":=" if name.name in typesetter.scenario.algorithm.tables else "="
+    sign = ":=" if name.name in typesetter.scenario.stored_tables else "="
     has_one_part = not rival.working.find("values")
     return typesetter.line(name, rival.working, rival.working.value, sign, expanded=has_one_part)._replace(
         style="slip"
@@ -97,7 +97,7 @@ def going_on(errata: Sequence[Erratum], notation: Notation, as_printed: bool, st
 def printed_sheet(sheet: TableView, errata: Sequence[Erratum]) -> TableView | None:
     """The tables with the listed cells as printed, if any cell is listed."""
     scenario = sheet.snapshot.scenario
-    tabled = ("V", "Q") if scenario.algorithm.plans else scenario.algorithm.tables
+    tabled = ("V", "Q") if scenario.algorithm.plans else scenario.tables
     claims = [erratum.claim for erratum in errata if erratum.claim.quantity.name in tabled]
     cells = {claim.quantity: claim.value for claim in claims if isinstance(claim.value, Fraction)}
     if not cells:

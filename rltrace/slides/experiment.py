@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from rltrace.experiments.simulation import Curve, Simulation
 from rltrace.model import limits
+from rltrace.simulation.results import Curve, Simulation
 from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, said
 from rltrace.slides.opening import settings
 
@@ -13,6 +13,8 @@ def figure(value: float, margin: float = 0) -> str:
     """To three significant digits, or as many as a margin makes worth showing."""
     if math.isnan(value):
         return "-"
+    if abs(value) >= 1e9:
+        return f"{value:.2e}"
     scale = max(margin * 10, abs(value) / 1000) if margin else abs(value)
     decimals = min(6, max(0, 2 - math.floor(math.log10(scale)))) if scale else 0
     return f"{round(value, decimals) + 0.0:.{decimals}f}" + f" ± {margin:.{decimals}f}" * bool(

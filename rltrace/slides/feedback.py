@@ -9,7 +9,6 @@ from rltrace.slides.errata import rival_line
 from rltrace.slides.typeset import Typesetter
 
 _ADVICE = {
-    "probability": "Every legal action gets ε/|A(s)|, and the greedy ones share 1 − ε on top.",
     "greedy": "A greedy action has the largest Q in its state, once the update is made.",
     "cell": "An update changes the cell that was visited. The next one only lends its value.",
 }
@@ -30,12 +29,13 @@ def diagnosis(claim: Claim, verdict: Verdict, typesetter: Typesetter) -> list[Bl
 def hints(question: Question, typesetter: Typesetter) -> list[list[Block]]:
     """The formula, and then its operands."""
     term, choice, notation = question.term, question.choice, typesetter.notation
-    if choice and choice.values and choice.epsilon is not None:
+    if choice and choice.values and choice.parameter is not None and typesetter.scenario.exploration:
+        rule, schedule = typesetter.scenario.exploration
         values = ", ".join(
             f"{action} {notation.value(value).text}" for action, value in choice.values.items()
         )
-        operands = f"Hint: ε = {notation.ratio(choice.epsilon).text}, and Q is {values}."
-        return [said(f"Hint: {_ADVICE['probability']}"), said(operands)]
+        operands = f"Hint: {schedule.symbol} = {notation.ratio(choice.parameter).text}, and Q is {values}."
+        return [said(f"Hint: {rule.advice}"), said(operands)]
     if choice:
         return [said("Hint: the policy is fixed, and the first slide gives it.")]
     if term is None or question.kind == "cell":

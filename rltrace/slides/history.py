@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from rltrace.engine.snapshot import Snapshot
 from rltrace.model.events import Frame, Update
 from rltrace.model.quantities import Cell, Moment
-from rltrace.model.terms import working
 from rltrace.slides.blocks import Block, Equations, Slide, said
 from rltrace.slides.errata import stated
 from rltrace.slides.typeset import Typesetter, labelled
@@ -24,7 +23,7 @@ def history_slide(
     """`snapshot_of` is asked only about planning, whose updates are worked out on demand."""
     notation, plans = typesetter.notation, now.scenario.algorithm.plans
     title = f"Why {stated(cell, now.value(cell), notation)}"
-    if plans and (term := now.working(cell)) and cell.name == "Q":
+    if cell.name not in now.scenario.stored_tables and (term := now.working(cell)):
         return Slide(title, [Block(Equations([typesetter.line(cell, term, term.value, "=")]))])
     if plans:
         sweeps = [frame for frame in frames if frame.moment.number]
@@ -41,10 +40,10 @@ def history_slide(
     )
     blocks = said(f"{earlier} {'' if first.is_exact else 'about '}{first.text}.")
     for index, (moment, update) in enumerate(found):
-        if update.rule is None:
+        if update.term is None:
             blocks += said(f"{moment}: it is set to {notation.value(update.new).text}.")
             continue
-        term = working(update)
+        term = update.working
         lines = [*typesetter.part_lines(term), typesetter.line(cell, term, update.new)]
         blocks.append(Block(Equations([labelled(moment, line) for line in lines]), joins=index > 0))
     return Slide(title, blocks)
@@ -59,7 +58,7 @@ def _writes(cell: Cell, frames: Iterable[Frame]) -> tuple[list[tuple[Moment, Upd
             if (
                 type(event) is Update
                 and event.cell == cell
-                and (event.rule or event.old is None or float(event.old) != float(event.new))
+                and (event.term or event.old is None or float(event.old) != float(event.new))
             ):
                 latest.append((frame.moment, event))
                 count += 1

@@ -3,19 +3,18 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from rltrace.engine.journal import subscripted
 from rltrace.engine.snapshot import LearningSnapshot
 from rltrace.model.episode import Ending
 from rltrace.model.errors import listed
-from rltrace.model.events import EpisodeEnd, ImpliedModel, Remark, Update
-from rltrace.model.numbers import Notation, Number
+from rltrace.model.events import EpisodeEnd, ImpliedModel, Update
+from rltrace.model.method import Learns
+from rltrace.model.numbers import Notation, Number, subscripted
 from rltrace.model.quantities import Quantity
-from rltrace.model.terms import working
 from rltrace.slides.blocks import GLUE, Block, Box, Table, Tables, View, said, sentence
 from rltrace.slides.draft import Draft
 from rltrace.slides.maps import learner_tables
 from rltrace.slides.steps import step_blocks, trail_text
-from rltrace.slides.tables import LEGEND, ROWS_IN_A_RESULT, TableView, with_column
+from rltrace.slides.tables import LEGEND, ROWS_IN_A_RESULT, TableView, has_untried_cells, with_column
 from rltrace.slides.typeset import Typesetter
 from rltrace.slides.working import cells_read, working_blocks
 
@@ -26,19 +25,24 @@ def _setting(symbol: str, value: Number | None, notation: Notation) -> str:
     return "" if value is None else f"{symbol} {notation.ratio(value).sign} {notation.ratio(value).text}"
 
 
+def _exploration(snapshot: LearningSnapshot, notation: Notation) -> str:
+    exploration = snapshot.scenario.exploration
+    return _setting(exploration.schedule.symbol, snapshot.exploration(), notation) if exploration else ""
+
+
 def _step_title(snapshot: LearningSnapshot, notation: Notation) -> str:
     scenario, frame = snapshot.scenario, snapshot.frame
     is_one_episode = (
         not scenario.sample.amount and sum(episode.times for episode in scenario.episodes[:2]) == 1
     )
-    counts_episodes = scenario.algorithm.waits_for_end or not (
-        is_one_episode or scenario.algorithm.name == "bandit"
+    counts_episodes = scenario.algorithm.learns is not Learns.AT_EACH_STEP or not (
+        is_one_episode or scenario.algorithm.is_bandit
     )
     alpha = snapshot.working(Quantity("alpha"))
     parts = [
         f"t = {frame.steps}",
         f"k = {frame.episodes}" if counts_episodes else "",
-        _setting("ε", snapshot.epsilon(), notation) if not snapshot.follows_initial_policy else "",
+        _exploration(snapshot, notation) if not snapshot.follows_initial_policy else "",
         _setting(scenario.alpha.symbol, alpha.value, notation) if alpha and scenario.alpha else "",
     ]
     return " · ".join(filter(None, parts))
@@ -48,16 +52,16 @@ def _policy_after_episode(snapshot: LearningSnapshot, notation: Notation) -> lis
     scenario = snapshot.scenario
     states = scenario.world.states
     if len(states) > _MOST_GREEDY:
-        states = tuple(dict.fromkeys(update.cell.state for update in snapshot.updates()))[:_MOST_GREEDY]
+        states = tuple(dict.fromkeys(step.state for step in snapshot.frame.trail))[:_MOST_GREEDY]
+    states = tuple(filter(snapshot.greedy, states))
     greedy = ", ".join(f"{s}{GLUE}→{GLUE}{' or '.join(snapshot.greedy(s))}" for s in states)
-    epsilon = _setting("ε", snapshot.epsilon(), notation)
-    following = (
-        f"Now k = {snapshot.frame.episodes + 1} and {epsilon}: the next episode is ε-greedy in the new Q."
-    )
-    return [
-        Block(sentence(f"The greedy policy: {greedy}."), 1, reveals=[Quantity("greedy", s) for s in states]),
-        *([Block(sentence(following), 2, joins=True)] if epsilon else []),
-    ]
+    asked = [Quantity("greedy", s) for s in states]
+    blocks = [Block(sentence(f"The greedy policy: {greedy}."), 1, reveals=asked)]
+    if scenario.exploration:
+        now = f"Now k = {snapshot.frame.episodes + 1} and {_exploration(snapshot, notation)}"
+        following = f"{now}: the next episode is {scenario.exploration.rule.title} in the new Q."
+        blocks.append(Block(sentence(following), 2, joins=True))
+    return blocks
 
 
 def _implied_model(model: ImpliedModel, view: View) -> list[Block]:
@@ -80,15 +84,16 @@ def _implied_model(model: ImpliedModel, view: View) -> list[Block]:
 def _result_tables(sheet: TableView) -> list[Table]:
     snapshot, tables = sheet.snapshot, learner_tables(sheet, is_result=True)
     world = snapshot.scenario.world
-    if snapshot.scenario.algorithm.family != "control" or world.grid or sheet.printed:
+    if not snapshot.scenario.algorithm.controls or world.grid or sheet.printed:
         return tables
-    labels = [row[0].text for row in tables[-1].rows]
+    main = tables.pop(-1 - sum(map(snapshot.scenario.is_labelled, snapshot.scenario.tables)))
+    labels = [row[0].text for row in main.rows]
     if world.has_states:
         greedy = [listed(snapshot.greedy(s), 6) for s in labels]
     else:
         greedy = ["yes" * (arm in snapshot.greedy(world.states[0])) for arm in labels]
     # The learned table comes first, where it is looked for.
-    return [with_column(tables[-1], "greedy", greedy), *tables[:-1]]
+    return [with_column(main, "greedy", greedy), *tables]
 
 
 def _tables_while_waiting(sheet: TableView) -> list[Table]:
@@ -96,7 +101,7 @@ def _tables_while_waiting(sheet: TableView) -> list[Table]:
     scenario = sheet.snapshot.scenario
     if scenario.world.grid:
         return learner_tables(sheet)[:1]
-    return sheet.tables(["Q"]) if scenario.algorithm.family == "control" else []
+    return sheet.tables(["Q"]) if scenario.algorithm.controls else []
 
 
 def _story(snapshot: LearningSnapshot, view: View) -> tuple[str, list[Block]]:
@@ -115,7 +120,7 @@ def _story(snapshot: LearningSnapshot, view: View) -> tuple[str, list[Block]]:
             story += said(f"The episode is cut off here, before it has ended.{used}", style="slip")
         return f"End of episode {frame.episodes}", story
     if frame.moment.kind == "start":
-        untried = ", and ( ) one never tried" * (algorithm.name == "mc-control")
+        untried = ", and ( ) one never tried" if has_untried_cells(snapshot.scenario) else ""
         return "", said(f"{LEGEND}{untried}.", style="muted")
     title = f"Result after {frame.steps:,} step{'s' * (frame.steps != 1)}"
     title += f" in {frame.episodes:,} episodes" * (1 < frame.episodes != frame.steps)
@@ -124,10 +129,10 @@ def _story(snapshot: LearningSnapshot, view: View) -> tuple[str, list[Block]]:
 
 def learning_draft(snapshot: LearningSnapshot, view: View) -> Draft:
     frame, scenario, kind = snapshot.frame, snapshot.scenario, snapshot.moment.kind
-    updates = [update for update in frame.all(Update) if update.rule]
+    updates = [update for update in frame.all(Update) if update.term]
     title, story = _story(snapshot, view)
     stage = max((block.stage + 1 for block in story), default=0) if updates else 0
-    story += said(*(remark.text for remark in frame.all(Remark)), stage=stage)
+    story += said(*scenario.algorithm.remarks(frame, scenario), stage=stage)
     arithmetic = working_blocks(
         updates, Typesetter(scenario, view.notation), stage, view.most(view.most_updates)
     )
@@ -136,15 +141,19 @@ def learning_draft(snapshot: LearningSnapshot, view: View) -> Draft:
     earlier = [(0, sheet.before())] if updates else []
     draw: Callable[[TableView], list[Table]] | None = _result_tables if kind == "end" else learner_tables
     if step := snapshot.transition:
-        read = cells_read([working(update) for update in snapshot.updates()[:1]])
+        read = cells_read([update.working for update in snapshot.updates()[:1]])
         sheet = replace(sheet, read=read, agent=step.next_state, focus=[step.state, step.next_state])
         earlier = [(0, sheet.before(step.state))]
         if scenario.world.grid:
             earlier.append((story[0].stage, sheet.before(step.next_state)))
-        if scenario.algorithm.waits_for_end:
+        if scenario.algorithm.learns is not Learns.AT_EACH_STEP:
             draw = _tables_while_waiting
     elif kind == "episode" and not updates:
         draw = None
-    is_improved = kind == "episode" and scenario.algorithm.name == "mc-control"
+    is_improved = (
+        kind == "episode"
+        and scenario.algorithm.controls
+        and scenario.algorithm.learns is Learns.AFTER_EACH_EPISODE
+    )
     after = _policy_after_episode(snapshot, view.notation) if is_improved else []
     return Draft(title, story, arithmetic, sheet, draw, earlier, after)

@@ -71,12 +71,14 @@ def value_map(sheet: TableView, actions_in: ActionsIn | None, arrows_mean: str =
     snapshot, view = sheet.snapshot, sheet.view
     scenario = snapshot.scenario
     assert scenario.world.grid
-    arrows, from_Q = scenario.world.grid.arrows, scenario.algorithm.family == "control"
+    arrows, from_Q = scenario.world.grid.arrows, scenario.algorithm.controls
 
     def drawn(notation: Notation, caption: str) -> Table:
         def box_of(s: str) -> Box:
             if from_Q:
-                row = {a: sheet.value(Cell("Q", s, a)) or 0 for a in scenario.world.legal[s]}
+                values = {a: sheet.value(Cell("Q", s, a)) for a in scenario.world.legal[s]}
+                if len(row := {a: value for a, value in values.items() if value is not None}) < len(values):
+                    return Box("-", "muted")
                 box, actions = (
                     Box(notation.value(max(row.values())).text),
                     scenario.ties.among(best_actions(row)),
@@ -122,9 +124,8 @@ def action_map(sheet: TableView) -> Table | None:
 
 def grid_tables(sheet: TableView, is_result: bool = False) -> list[Table]:
     """A learner's tables: on the map as far as they fit there, and listed beside it."""
-    algorithm = sheet.snapshot.scenario.algorithm
-    listed = list(algorithm.tables)
-    if algorithm.family != "control":
+    listed = list(sheet.snapshot.scenario.tables)
+    if not sheet.snapshot.scenario.algorithm.controls:
         return [value_map(sheet, None), *(sheet.tables(listed, is_result) if len(listed) > 1 else [])]
     maps = [table] if (table := action_map(sheet)) else []
     if maps:
@@ -139,8 +140,4 @@ def grid_tables(sheet: TableView, is_result: bool = False) -> list[Table]:
 
 def learner_tables(sheet: TableView, is_result: bool = False) -> list[Table]:
     scenario = sheet.snapshot.scenario
-    return (
-        grid_tables(sheet, is_result)
-        if scenario.world.grid
-        else sheet.tables(scenario.algorithm.tables, is_result)
-    )
+    return grid_tables(sheet, is_result) if scenario.world.grid else sheet.tables(scenario.tables, is_result)

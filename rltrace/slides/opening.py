@@ -1,5 +1,8 @@
 """The first slide: what is run, on which world, by which conventions."""
 
+from fractions import Fraction
+
+from rltrace.methods.keys import GAMMA
 from rltrace.model.errors import listed
 from rltrace.model.numbers import in_full
 from rltrace.model.policy import Policy, uniform
@@ -7,22 +10,17 @@ from rltrace.model.scenario import Scenario
 from rltrace.model.schedule import COUNTERS, Listed, Schedule
 from rltrace.slides.blocks import GLUE, Block, Tables, said
 from rltrace.slides.maps import plain_map
-
-_VISITS = {
-    "first": "Only the first visit to {cell} in an episode counts.",
-    "every": "Every visit counts.",
-    "first-state": "Only the first visit to a state in an episode counts, whatever the action.",
-}
+from rltrace.slides.tables import ROWS_IN_A_STEP, given_tables
 
 
-def _counters(schedule: Schedule) -> list[str]:
+def _counters(schedule: Schedule, explores: bool) -> list[str]:
     if isinstance(schedule.expression, Listed):
         return [f"{schedule.symbol} has one value a step, and the last repeats."]
     counts = {
         "t": "t counts the steps of the whole run, from 1.",
         "k": "k counts the episodes, from 1.",
-        "n": "In ε, n is one more than the choices made so far in the state."
-        if schedule.symbol == "ε"
+        "n": f"In {schedule.symbol}, n is one more than the choices made so far in the state."
+        if explores
         else f"In {schedule.symbol}, n counts the updates of the cell, this one included.",
     }
     return [counts[counter] for counter in COUNTERS if counter in schedule.counters]
@@ -40,20 +38,19 @@ def _policy(policy: Policy, scenario: Scenario, most: int) -> str:
 
 
 def setting_values(scenario: Scenario) -> dict[str, str]:
-    algorithm = scenario.algorithm
-    tosses = "coin" in algorithm.keys and len(scenario.coin) < sum(
-        e.times * len(e.turns) for e in scenario.episodes
+    steps = sum(episode.times * len(episode.turns) for episode in scenario.episodes)
+    draws = scenario.algorithm.draws
+    is_seeded = scenario.has_draws or any(
+        len(scenario[d.key] or ()) < steps * d.per_step(scenario) for d in draws
     )
-    given = {
-        "γ": "gamma" in algorithm.keys and in_full(scenario.gamma),
-        **{schedule.symbol: schedule.text for schedule in (scenario.alpha, scenario.epsilon) if schedule},
-        "n": "n" in algorithm.keys and str(scenario.n),
-        "λ": "lambda" in algorithm.keys and in_full(scenario.lambda_),
-        "tolerance": scenario.tolerance and in_full(scenario.tolerance),
-        "max_steps": scenario.max_steps and str(scenario.max_steps),
-        "seed": (scenario.has_draws or tosses) and str(scenario.seed),
+    numbers = {
+        key.symbol: in_full(Fraction(scenario[key]))
+        for key in scenario.keys
+        if key.symbol and scenario[key] is not None
     }
-    return {name: value for name, value in given.items() if isinstance(value, str) and value}
+    discount = {symbol: numbers.pop(symbol) for symbol in numbers.keys() & {GAMMA.symbol}}
+    schedules = {schedule.symbol: schedule.text for schedule in scenario.schedules}
+    return discount | schedules | numbers | ({"seed": str(scenario.seed)} if is_seeded else {})
 
 
 def settings(scenario: Scenario) -> str:
@@ -64,41 +61,22 @@ def settings(scenario: Scenario) -> str:
 def conventions(scenario: Scenario, most_states: int = 16) -> list[str]:
     """Everything that somebody needs to know to get the same numbers."""
     algorithm, ties = scenario.algorithm, scenario.ties
-    lines = [algorithm.convention]
-    if algorithm.averages_returns:
-        lines.append(
-            _VISITS[scenario.visits].format(cell="a pair" if algorithm.family == "control" else "a state")
-        )
-        lines.append("G is the sum of a cell's returns, and N their number.")
-    if "traces" in algorithm.keys:
-        lines.append(
-            "A visit sets a trace to 1." if scenario.traces == "replacing" else "A visit adds 1 to a trace."
-        )
-    if "order" in algorithm.keys and (
-        scenario.sweeps or scenario.tolerance or "policy" not in algorithm.keys
-    ):
-        in_place = "Sweeps are in place: in state order, each reading the values just written."
-        lines.append(
-            in_place
-            if scenario.in_place
-            else "Sweeps are synchronous: each reads only the last one's values."
-        )
-    for schedule in filter(None, (scenario.alpha, scenario.epsilon)):
-        lines += _counters(schedule)
-    if (
-        algorithm.name == "expected-sarsa"
-        and not scenario.policy
-        and scenario.epsilon
-        and "n" in scenario.epsilon.counters
-    ):
-        lines.append("The target uses the ε of the next choice in s′; the step's own choice counts as made.")
-    if scenario.initial_policy or algorithm.name == "policy-iteration":
+    lines = [algorithm.convention, *(line for key in scenario.keys for line in key.conventions(scenario))]
+    lines += [store.about for store in scenario.stores.values()]
+    lines += _counters(scenario.alpha, explores=False) if scenario.alpha else []
+    if scenario.exploration:
+        rule, schedule = scenario.exploration
+        lines += [rule.convention, *_counters(schedule, explores=True)]
+        if algorithm.averages_next_action and not scenario.policy and "n" in schedule.counters:
+            target = f"The target uses the {schedule.symbol} of the next choice in s′"
+            lines.append(f"{target}; the step's own choice counts as made.")
+    if scenario.initial_policy or algorithm.improves_policy:
         first = scenario.initial_policy or uniform(scenario.world.legal)
         lines.append(f"The first policy is {_policy(first, scenario, most_states)}.")
     if scenario.policy:
         fixed = _policy(scenario.policy, scenario, most_states)
-        lines.append(f"The {'target ' * bool(scenario.epsilon)}policy is {fixed}.")
-    if "ties" in algorithm.keys and scenario.world.has_actions:
+        lines.append(f"The {'target ' if scenario.exploration else ''}policy is {fixed}.")
+    if not algorithm.predicts and scenario.world.has_actions:
         columns = {action: index for index, action in enumerate(scenario.world.actions)}
         is_as_shown = all(
             list(own) == sorted(own, key=columns.__getitem__) for own in set(scenario.world.legal.values())
@@ -106,7 +84,7 @@ def conventions(scenario: Scenario, most_states: int = 16) -> list[str]:
         first_action = "action" + " in the state's own list" * (not is_as_shown)
         ranked = f"Ties go to the first {f'of {listed(ties.ranking)}' if ties.ranking else first_action}."
         lines.append("Ties are random: tied actions share." if ties.are_shared else ranked)
-    return list(dict.fromkeys(lines))
+    return list(dict.fromkeys(filter(None, lines)))
 
 
 def world_blocks(scenario: Scenario, is_whole: bool = False) -> list[Block]:
@@ -115,6 +93,7 @@ def world_blocks(scenario: Scenario, is_whole: bool = False) -> list[Block]:
 
 
 def opening_blocks(scenario: Scenario, is_whole: bool) -> list[Block]:
+    given = given_tables(scenario, None if is_whole else ROWS_IN_A_STEP)
     changes = ", ".join(f"{key}={value}" for key, value in scenario.changes.items())
     return [
         *said(scenario.source and f"Source: {scenario.source}", style="muted"),
@@ -124,4 +103,5 @@ def opening_blocks(scenario: Scenario, is_whole: bool) -> list[Block]:
         *said(changes and f"Changed from the file: {changes}.", style="slip"),
         *said(settings(scenario), style="strong"),
         said(" ".join(conventions(scenario)))[0]._replace(joins=True),
+        *(Block(Tables([table])) for table in given),
     ]

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from rltrace.algorithms.rules import look_ahead
 from rltrace.engine.plan_snapshot import PlanSnapshot
 from rltrace.model.errors import listed
-from rltrace.model.events import Read, Remark, Update, Worked
+from rltrace.model.events import PlanKind, Remark, Update
 from rltrace.model.numbers import ZERO
 from rltrace.model.quantities import Cell, Quantity
-from rltrace.model.terms import working
+from rltrace.model.terms import leaf
 from rltrace.slides.blocks import GLUE, Block, Equation, Equations, Span, Table, Tables, View, said
 from rltrace.slides.draft import Draft
 from rltrace.slides.maps import value_map
@@ -22,8 +21,10 @@ ActionsIn = Callable[[str], Sequence[str]]
 
 
 def _formulas(snapshot: PlanSnapshot, typesetter: Typesetter, sign: str) -> Equations:
-    one_outcome = Worked(ZERO, look_ahead, ([ZERO], [ZERO], ZERO, [Read(Cell("V", "s"), ZERO)]))
-    total = [Span(f"Σ{GLUE}"), *typesetter.symbols(working(one_outcome))]
+    s = snapshot.world.states[0]
+    look_ahead = snapshot.look_ahead(s, snapshot.world.legal[s][0])
+    _, target = (look_ahead.children[0] if look_ahead.kind == "+" else look_ahead).children
+    total = [Span(f"Σ{GLUE}"), *typesetter.symbols(leaf("probabilities", ZERO) * target)]
     if not snapshot.world.has_actions:
         return Equations([Equation([Span("V(s)")], sign, total, "muted")])
     is_best = snapshot.plan.policy is None
@@ -54,7 +55,7 @@ def _backups(snapshot: PlanSnapshot, view: View, typesetter: Typesetter, sign: s
     blocks = [Block(_formulas(snapshot, typesetter, sign), is_formula=True)]
     updates = snapshot.updates(_states_shown(snapshot, view, lambda s: len(world.legal[s]) + 1))
     for stage, update in enumerate(updates, 1):
-        term = working(update)
+        term = update.working
         lines = [*typesetter.part_lines(term), typesetter.line(update.cell, term, update.new, sign)]
         blocks.append(Block(Equations(lines), stage, (), len(lines) == 1, [update], is_working=True))
     return blocks + more_updates(len(world.states) - len(updates), len(updates))
@@ -62,7 +63,7 @@ def _backups(snapshot: PlanSnapshot, view: View, typesetter: Typesetter, sign: s
 
 def _system(snapshot: PlanSnapshot, view: View, typesetter: Typesetter) -> tuple[list[Block], list[Update]]:
     updates = snapshot.updates(_states_shown(snapshot, view, lambda s: 2))
-    rows = [typesetter.equation(update.cell, working(update)) for update in updates]
+    rows = [typesetter.equation(update.cell, update.working) for update in updates]
     left_out = len(snapshot.world.states) - len(updates)
     blocks = [
         *said("The policy's values solve this linear system:"),
@@ -98,8 +99,8 @@ def _values(sheet: TableView, actions_in: ActionsIn | None, title: str, is_resul
 def _improvement(snapshot: PlanSnapshot, view: View, typesetter: Typesetter) -> list[Block]:
     world = snapshot.world
     states = _states_shown(snapshot, view, lambda s: len(world.legal[s]))
-    look_aheads = [snapshot.look_ahead(s, a) for s in states for a in world.legal[s]]
-    lines = [typesetter.line(Q.name, working(Q), Q.value, "=") for Q in look_aheads if Q.name]
+    look_aheads = {Cell("Q", s, a): snapshot.look_ahead(s, a) for s in states for a in world.legal[s]}
+    lines = [typesetter.line(cell, Q, Q.value, "=") for cell, Q in look_aheads.items()]
     sheet = TableView(snapshot, view)
     if world.grid:
         table = value_map(sheet, lambda s: [snapshot.improved(s) or ""], "the improved policy's")
@@ -146,14 +147,14 @@ def planning_draft(snapshot: PlanSnapshot, view: View) -> Draft:
         return Draft("Result", [], [], sheet, _result, after=horizons(snapshot) + loops_remark(snapshot))
 
     def tables(shown: TableView) -> list[Table]:
-        if plan.policy is not None and plan.method == "solve":
+        if plan.policy is not None and plan.kind is PlanKind.SOLUTION:
             return [_values(shown, _taken(snapshot), "policy")]
         has_arrows = plan.policy is None and kind != "start" and not shown.is_before
         values = _values(shown, snapshot.greedy if has_arrows else None, "best")
         return [values, *(shown.tables(["Q"]) if any(cell.name == "Q" for cell in shown.printed) else [])]
 
     if kind == "start":
-        return Draft("", [], [], sheet, tables if "order" in scenario.algorithm.keys else None)
+        return Draft("", [], [], sheet, tables if not scenario.algorithm.improves_policy else None)
     earlier = [(0, sheet.before())]
     if kind == "sweep":
         shown = view.notation.value(plan.change)

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from rltrace.engine.journal import subscripted
 from rltrace.engine.snapshot import LearningSnapshot, probabilities_of
 from rltrace.model.events import Choice, Transition
-from rltrace.model.numbers import Notation
+from rltrace.model.numbers import Notation, subscripted
 from rltrace.model.scenario import Scenario
 from rltrace.slides.blocks import GLUE, Block, Sentence, Span, View, sentence
 
@@ -47,10 +46,13 @@ def _choice(choice: Choice, snapshot: LearningSnapshot, notation: Notation) -> S
         is_ahead = choice.for_step > snapshot.frame.steps
         return sentence(f"The next action is {_is(symbol, choice.action)}.") if is_ahead else None
     own_epsilon = ""
-    if choice.epsilon is not None and choice.epsilon != snapshot.epsilon():
+    if (exploration := snapshot.scenario.exploration) and choice.parameter not in (
+        None,
+        snapshot.exploration(),
+    ):
         # With n in ε a step can use two of them, and the heading has the later one.
-        epsilon = notation.ratio(choice.epsilon)
-        own_epsilon = f" with {_is('ε', epsilon.text, epsilon.sign)}"
+        epsilon = notation.ratio(choice.parameter or 0)
+        own_epsilon = f" with {_is(exploration.schedule.symbol, epsilon.text, epsilon.sign)}"
     spans = [Span(f"{symbol} ~ π({f'·|{choice.state}' if choice.state else '·'}){own_epsilon}:  ")]
     shown = list(policy) if len(policy) <= _MOST_ACTIONS else [choice.action]
     for action in shown:
@@ -71,7 +73,7 @@ def _choice(choice: Choice, snapshot: LearningSnapshot, notation: Notation) -> S
 def step_blocks(snapshot: LearningSnapshot, transition: Transition, view: View) -> list[Block]:
     """In stages: choose, take, observe, and choose the next."""
     frame, scenario, notation = snapshot.frame, snapshot.scenario, view.notation
-    world, t, is_bandit = scenario.world, frame.steps, scenario.algorithm.name == "bandit"
+    world, t, is_bandit = scenario.world, frame.steps, scenario.algorithm.is_bandit
     choices = [
         (choice, line) for choice in frame.all(Choice) if (line := _choice(choice, snapshot, notation))
     ]

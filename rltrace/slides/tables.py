@@ -4,8 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from rltrace.engine.snapshot import Snapshot
-from rltrace.model.numbers import Notation, Number
+from rltrace.model.method import Holds
+from rltrace.model.numbers import Notation, Number, in_full
 from rltrace.model.quantities import Cell
+from rltrace.model.scenario import Scenario
 from rltrace.model.world import NO_ACTION, NO_STATE
 from rltrace.slides.blocks import Box, Table, View
 
@@ -41,13 +43,16 @@ class TableView:
         return self.snapshot.row(cell.name, cell.state)[cell.action]
 
     def box(self, cell: Cell, notation: Notation | None = None) -> Box:
-        text = (notation or self.view.notation).value(self.value(cell)).text
-        algorithm = self.snapshot.scenario.algorithm
+        scenario, value = self.snapshot.scenario, self.value(cell)
+        if value is None and cell.name not in scenario.stored_tables:
+            return Box("-", "muted")
+        text = (notation or self.view.notation).value(value).text
         if cell in self.changed:
             return Box(f"*{text}", "slip" if cell in self.printed else "changed")
         if cell in self.read:
             return Box(f"[{text}]", "read")
-        if cell.name == "Q" and algorithm.averages_returns and not self.value(cell._replace(name="N")):
+        counts = scenario.algorithm.table_of(Holds.COUNT)
+        if cell.name == "Q" and has_untried_cells(scenario) and not self.value(cell._replace(name=counts)):
             return Box(f"({text})", "muted")
         return Box(text, "slip" if cell in self.printed else "")
 
@@ -65,7 +70,21 @@ class TableView:
         return [name for name in names if name in chosen] or names[:most]
 
     def tables(self, names: Sequence[str], is_result: bool = False) -> list[Table]:
-        world, usual = self.snapshot.scenario.world, ROWS_IN_A_RESULT if is_result else ROWS_IN_A_STEP
+        """Those with labels of their own come last."""
+        labelled = list(filter(self.snapshot.scenario.is_labelled, names))
+        others = [name for name in names if name not in labelled]
+        usual = ROWS_IN_A_RESULT if is_result else ROWS_IN_A_STEP
+        tables = self._of_the_world(others, usual, is_result) if others else []
+        return tables + [self._labelled(name, usual) for name in labelled]
+
+    def _labelled(self, name: str, usual: int) -> Table:
+        every = list(self.snapshot.scenario.stores[name].labels)
+        labels = self._shown(every, [cell.action for cell in self.changed if cell.name == name], usual)
+        rows = [[Box(label), self.box(Cell(name, NO_STATE, label))] for label in labels]
+        return Table(["i", f"{name}(i)"], rows, _part(len(labels), len(every), "rows"))
+
+    def _of_the_world(self, names: Sequence[str], usual: int, is_result: bool) -> list[Table]:
+        world = self.snapshot.scenario.world
         if not world.has_states:
             arms = self._shown(world.actions, [cell.action for cell in self.changed], usual)
             rows = [[Box(a), *(self.box(Cell(name, NO_STATE, a)) for name in names)] for a in arms]
@@ -103,6 +122,32 @@ class TableView:
             )
             for name in names
         ]
+
+
+def has_untried_cells(scenario: Scenario) -> bool:
+    """Whether Q shows starting values, in ( ), that have no return behind them yet."""
+    return scenario.algorithm.averages_returns and scenario.holds("Q") is Holds.ESTIMATE
+
+
+def given_tables(scenario: Scenario, most: int | None = None) -> list[Table]:
+    """The numbers that keys give, such as features."""
+
+    def box(item: str | Number) -> Box:
+        return Box(item, "words") if isinstance(item, str) else Box(in_full(item))
+
+    return [
+        captioned(
+            Table(
+                header,
+                [list(map(box, row)) for row in rows[:most]],
+                _part(len(rows[:most]), len(rows), "rows"),
+            ),
+            caption,
+        )
+        for key in scenario.keys
+        if scenario[key]
+        for caption, header, rows in key.given(scenario)
+    ]
 
 
 def _part(shown: int, total: int, what: str) -> str:

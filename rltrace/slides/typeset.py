@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from itertools import count
 
-from rltrace.engine.journal import subscripted
-from rltrace.model.numbers import Notation, Number
+from rltrace.model.numbers import Notation, Number, subscripted
 from rltrace.model.quantities import Quantity
 from rltrace.model.scenario import Scenario
 from rltrace.model.terms import Term
@@ -13,8 +12,9 @@ from rltrace.slides.blocks import GLUE, Equation, Span
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
 _SIGNS = {"+": f" +{GLUE}", "-": f" −{GLUE}", "*": "·", "/": "/"}
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_RATIOS = ("alpha", "gamma", "lambda_", "probabilities")
-_SYMBOLS = {"gamma": "γ", "lambda_": "λ", "reward": "r", "probabilities": "p", "g": "g", "delta": "δ"}
+_RATIOS = ("alpha", "gamma", "lambda", "probabilities")
+_SYMBOLS = {"gamma": "γ", "lambda": "λ", "reward": "r", "probabilities": "p", "g": "g", "delta": "δ"}
+_SYMBOLS |= {"feature": "f(i)"}
 _MOST_ADDENDS = 24
 _UNBROKEN = 24  # characters between parentheses that stay on one line
 OperandWriter = Callable[[Term], list[Span] | None]  # None looks inside a part
@@ -22,7 +22,7 @@ OperandWriter = Callable[[Term], list[Span] | None]  # None looks inside a part
 
 def quantity_spans(quantity: Quantity) -> list[Span]:
     name, s, a = quantity
-    name = {"pi": "π", "epsilon": "ε", "delta": "δ"}.get(name, name)
+    name = {"pi": "π", "epsilon": "ε", "temperature": "τ", "delta": "δ"}.get(name, name)
     word, _, symbol = name.rpartition(" ") if name.startswith("max") else ("", "", name)
     head = [Span(word + GLUE, "name")] if word else []
     head.append(Span(symbol.replace(" ", GLUE), "name" if symbol.isalpha() and len(symbol) > 1 else ""))
@@ -73,8 +73,10 @@ class Typesetter:
 
     def _generic(self, cell: Quantity, prime: str = "") -> list[Span]:
         """Q(s,a) for Q(b,right)."""
+        if self.scenario.is_labelled(cell.name):
+            return [Span(f"{cell.name}(i)")]
         state = f"s{prime}" if self.scenario.world.has_states else ""
-        by_action = cell.name != "V" and (cell.action or self.scenario.algorithm.family == "control")
+        by_action = cell.name != "V" and (cell.action or self.scenario.algorithm.controls)
         action = "·" if cell.action == "·" else f"a{prime}" if by_action else ""
         return [
             span._replace(style="") if span.text[0] in "sa" else span
@@ -132,10 +134,10 @@ class Typesetter:
 
     def part_lines(self, term: Term) -> list[Equation]:
         """A line for each named number that the term uses and no table stores."""
-        stored = self.scenario.algorithm.tables
+        stored = self.scenario.stored_tables
         if term.kind == "part" and term.cell and term.cell.name in stored:
             return []
         lines = [line for child in term.children for line in self.part_lines(child)]
         if term.kind == "part" and term.cell:
             lines.append(self.line(term.cell, term.children[0], term.value, "="))
-        return lines
+        return list({line.text: line for line in lines}.values())

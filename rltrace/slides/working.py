@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from rltrace.model.events import Update
 from rltrace.model.quantities import Cell
-from rltrace.model.terms import Term, working
+from rltrace.model.terms import Term
 from rltrace.slides.blocks import Block, Equation, Equations, said
 from rltrace.slides.typeset import Typesetter
 
 
 def cells_read(terms: Sequence[Term]) -> set[Cell]:
     targets = [term.find("target") or term for term in terms]
-    return {part.cell for target in targets for part in target.walk() if part.kind == "leaf" and part.cell}
+    return {part.cell for target in targets for part in target.walk() if part.cell}
 
 
 def _groups(updates: Sequence[Update], learned: Sequence[str]) -> list[list[Update]]:
@@ -34,25 +34,25 @@ def working_blocks(
     updates: Sequence[Update], typesetter: Typesetter, stage: int, most: int | None
 ) -> list[Block]:
     """A stage for each learned cell."""
-    groups = _groups(updates, typesetter.scenario.algorithm.learned_tables)
+    groups = _groups(updates, typesetter.scenario.learned_tables)
     formulas: dict[str, Equation] = {}
     blocks: list[Block] = []
-    has_delta = False
+    last_delta, shown = None, set[str]()
     for group in groups[:most]:
-        lines, reveals = [], list[object](group)
+        lines, reveals = list[Equation](), list[object](group)
+        shown = shown if last_delta else set()
         for update in group if most is None else group[-most:]:
-            term = working(update)
+            term = update.working
             delta = term.find("delta")
-            if delta and delta.cell and not has_delta:
+            # Traces and weights share one δ, whose working is shown once.
+            if delta and delta.cell and delta != last_delta:
+                last_delta, shown = delta, {line.text for line in lines}
                 formulas["δ"] = typesetter.formula(delta.cell, delta.children[0], "=")
             if not term.find("probabilities") or term.find("alpha"):
                 formula = typesetter.formula(update.cell, term)
                 formulas.setdefault(formula.text, formula)
-            if (g := term.find("g")) and g.cell and update.cell.name != "G":
-                parts = []  # the return has its line with G
-            else:
-                parts = [] if has_delta else typesetter.part_lines(term)
-            has_delta = has_delta or delta is not None
+            parts = [line for line in typesetter.part_lines(term) if line.text not in shown]
+            shown.update(line.text for line in parts)
             lines += [*parts, typesetter.line(update.cell, term, update.new)]
         blocks.append(
             Block(Equations(lines), stage + len(blocks), (), len(lines) < 3, reveals, is_working=True)

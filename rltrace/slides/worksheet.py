@@ -3,19 +3,20 @@
 from collections.abc import Iterable
 from itertools import count
 
+from rltrace.engine.experience import describe
 from rltrace.engine.run import Run
-from rltrace.engine.script import describe
 from rltrace.exercises.walks import SMALL_WORLD
 from rltrace.model import limits
 from rltrace.model.coursework import ANSWERS_FILE
 from rltrace.model.episode import Ending
 from rltrace.model.errors import listed
+from rltrace.model.method import Holds, NamedDraw
 from rltrace.model.numbers import Notation, in_full
 from rltrace.model.quantities import Ask
 from rltrace.model.scenario import Scenario
 from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, View, said
 from rltrace.slides.opening import conventions, settings, world_blocks
-from rltrace.slides.tables import TableView, captioned
+from rltrace.slides.tables import TableView, captioned, given_tables, has_untried_cells
 
 _BLANK = "…" * 8
 
@@ -27,8 +28,13 @@ def _table(columns: dict[str, list[str]], caption: str) -> Table:
     return Table(list(kept), rows, caption)
 
 
+def _drawn_at(step: int, draw: NamedDraw, scenario: Scenario) -> str:
+    count = draw.per_step(scenario)
+    return " ".join(map(draw.show, scenario[draw.key][(step - 1) * count : step * count]))
+
+
 def _steps(scenario: Scenario) -> Table:
-    is_bandit, step = scenario.algorithm.name == "bandit", count(1)
+    is_bandit, step = scenario.algorithm.is_bandit, count(1)
     rows = []
     for number, episode in enumerate(scenario.episodes, 1):
         state, following = episode.start, [*(turn.action for turn in episode.turns[1:]), episode.next_action]
@@ -43,7 +49,7 @@ def _steps(scenario: Scenario) -> Table:
                     "r": in_full(reward or 0),
                     "s′": "" if is_bandit else next_state,
                     "a′": next_action if scenario.algorithm.chooses_ahead else "",
-                    "table updated": f"Q{scenario.coin[t - 1]}" if scenario.coin else "",
+                    **{draw.column: _drawn_at(t, draw, scenario) for draw in scenario.algorithm.draws},
                 }
             )
             state = next_state
@@ -65,35 +71,43 @@ def _starting_tables(scenario: Scenario) -> list[Table]:
     visited = {s for e in scenario.episodes for s in (e.start, *(turn.next_state for turn in e.turns))}
     only = [s for s in world.states if s in visited] if len(world.states) > SMALL_WORLD else []
     has_thirds = any(
-        "/" in in_full(value) for value in (scenario.default_value or 0, *scenario.init.values())
+        "/" in in_full(value)
+        for value in (
+            scenario.default_value or 0,
+            *scenario.init.values(),
+            *(v for store in scenario.stores.values() for v in store.labels.values()),
+        )
     )
     view, run = View(Notation(limits.SHOWN_DIGITS, has_thirds), "full"), Run(scenario)
     sheet = TableView(run.snapshot(next(iter(run))), view, only=only)
-    names = [
-        name for name in algorithm.tables if name != "E" and (name != "Q" or "Q1" not in algorithm.tables)
-    ]
+    names = [name for name in scenario.stored_tables if scenario.holds(name) not in (Holds.TRACE, Holds.MEAN)]
     return [captioned(table, "At the start") for table in sheet.tables(names, is_result=True)]
 
 
 def problem_blocks(scenario: Scenario) -> list[Block]:
     world, algorithm = scenario.world, scenario.algorithm
     rules = conventions(scenario, most_states=len(world.states))
-    if algorithm.name != "bandit" and not world.grid:
+    if not algorithm.is_bandit and not world.grid:
         ends = scenario.terminal_states
         rules.append(f"Terminal, and worth 0: {listed(ends)}." if ends else "No state is terminal.")
     if any(episode.ending is Ending.CUT for episode in scenario.episodes):
         rules.append("An episode that has not ended is only cut short: targets read its last state as usual.")
-    if algorithm.name == "expected-sarsa" and not scenario.policy:
-        whose = "the target's" if scenario.epsilon and "n" in scenario.epsilon.counters else "the step's own"
-        rules.append(f"With {whose} ε, each of m actions gets ε/m, and the greedy ones share 1 − ε too.")
-    if algorithm.name == "mc-control":
+    if algorithm.averages_next_action and scenario.exploration and not scenario.policy:
+        rule, schedule = scenario.exploration
+        whose = "the target's" if "n" in schedule.counters else "the step's own"
+        rules.append(f"With {whose} {schedule.symbol}, {rule.formula}")
+    if has_untried_cells(scenario):
         rules.append("A value in ( ) has no return behind it yet.")
     given = [_steps(scenario)] if scenario.episodes else [] if world.grid else [_model(scenario)]
     return [
         *world_blocks(scenario, is_whole=algorithm.plans),
         *said(settings(scenario), style="strong"),
         said(" ".join(rules))[0]._replace(joins=True),
-        *(Block(Tables(tables)) for tables in (_starting_tables(scenario), given) if tables),
+        *(
+            Block(Tables(tables))
+            for tables in (_starting_tables(scenario), given_tables(scenario), given)
+            if tables
+        ),
     ]
 
 

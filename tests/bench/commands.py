@@ -4,7 +4,7 @@ import statistics
 import sys
 
 import rltrace
-from rltrace.algorithms.registry import ALGORITHMS
+from rltrace.methods import METHODS
 from rltrace.output.formats import RUN_FORMATS
 from tests.bench.timing import MINIMAL, RLTRACE, once, report, timed
 from tests.running import SCENARIOS
@@ -15,7 +15,7 @@ API = "import rltrace, sys; run = rltrace.replay(sys.argv[1]); run.updates; run.
 def main():
     (minimal,) = timed(MINIMAL, repeats=7)
     names = list({rltrace.load(name).algorithm.name: name for name in SCENARIOS}.values())
-    assert len(names) == len(ALGORITHMS)
+    assert len(names) == len(METHODS)
 
     def measure(what, commands):
         ratios = {name: once(command, "G\n").seconds / minimal.seconds for name, command in commands.items()}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from rltrace.engine.script import describe
+from rltrace.engine.experience import describe
 from rltrace.model.episode import Turn
 from rltrace.model.errors import InputError, listed
 from rltrace.model.numbers import Number
@@ -56,7 +56,7 @@ class AskedPlayer:
         return Turn(action, chosen.reward, chosen.next_state)
 
     def _typed_outcome(self, pair: str) -> Turn:
-        world, is_bandit = self.world, self.scenario.algorithm.name == "bandit"
+        world, is_bandit = self.world, self.scenario.algorithm.is_bandit
         wanted = "the reward" if is_bandit else f"the reward and the next state, as in 1, {world.states[0]}"
         row = Row(typed(self.ask(f"What follows {pair}? Give {wanted}:")))
         if len(row) != 2 - is_bandit:

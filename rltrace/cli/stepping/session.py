@@ -11,8 +11,9 @@ from rltrace.cli.stepping.display import Cancelled, Display, LineDisplay, Page
 from rltrace.cli.stepping.pages import Pages
 from rltrace.cli.stepping.player import AskedPlayer
 from rltrace.engine.cursor import Cursor
+from rltrace.engine.experience import episodes_in
 from rltrace.engine.positions import past_the_end, position, unit_of
-from rltrace.engine.run import Run, experience
+from rltrace.engine.run import Run
 from rltrace.engine.what_if import Path
 from rltrace.model.errors import InputError, quoted
 from rltrace.model.events import Choice, Frame, Transition, Update
@@ -123,12 +124,12 @@ class Session:
         ]
         here, is_ahead = cursor.index, not shown and self.pages.stage < self.pages.slide.last_stage
         updates = [item for block in shown for item in block.reveals if isinstance(item, Update)]
-        usual = [update.cell for update in updates if update.cell.name in algorithm.learned_tables][-1:]
+        usual = [update.cell for update in updates if update.cell.name in self.scenario.learned_tables][-1:]
         reader = QuantityReader(self.scenario)
         reader.known = {
             name: shape
             for name, shape in reader.known.items()
-            if name in algorithm.tables or (name == "Q" and algorithm.plans)
+            if name in self.scenario.tables or (name == "Q" and algorithm.plans)
         }
         hint = f"Enter for {usual[0]}" if usual else f"as {reader.form(algorithm.main_table)}"
         text = self._ask(f"Which cell ({hint})?")
@@ -136,7 +137,7 @@ class Session:
             raise Cancelled
         text = text if "(" in text[1:] or not text else f"{algorithm.main_table}({text})"
         cell = reader.quantity(text, typed(text).place) if text else usual[0]
-        if cell.state not in self.scenario.world.legal:
+        if cell.state not in self.scenario.world.legal and not self.scenario.is_labelled(cell.name):
             raise InputError(f"{cell.state} is terminal, so it is always worth 0")
         cursor.go_to(here - is_ahead)
         try:
@@ -186,7 +187,7 @@ class Session:
         if not (name := self._ask("Save as (a new file):")):
             raise Cancelled
         path = FilePath(os.path.expanduser(name if FilePath(name).suffix else f"{name}.yaml"))
-        write_new(path, as_yaml(with_episodes(self.scenario, experience(self.pages.path.so_far()))))
+        write_new(path, as_yaml(with_episodes(self.scenario, episodes_in(self.pages.path.so_far()))))
         return f"Saved. Replay it with: rltrace run {path}"
 
 

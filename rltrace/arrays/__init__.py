@@ -1,1 +1,0 @@
-"""NumPy, imported only when needed: large planning, and many runs in lock step."""

@@ -1,1 +1,0 @@
-"""Many runs of a scenario, and their statistics."""

@@ -1,0 +1,73 @@
+"""Some runs of one setting, as one call of compiled code."""
+
+import ctypes
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from rltrace.model.scenario import Scenario
+from rltrace.simulation import structs
+from rltrace.simulation.agent import CompiledAgent, CompiledDraw
+from rltrace.simulation.chance import Stream
+from rltrace.simulation.design import Design
+from rltrace.simulation.observer import Observer
+from rltrace.simulation.storage import ArrayStorage
+
+
+class Job:
+    def __init__(self, design: Design, scenario: Scenario, runs: range) -> None:
+        method, storage, stream = scenario.algorithm, ArrayStorage(design), Stream(scenario.seed)
+        stores: dict[str, Any] = {
+            name: store.build(storage, store) if store.build else storage.table(store)
+            for name, store in scenario.stores.items()
+        }
+        draws = {draw.key.name: CompiledDraw(draw, scenario, storage, stream) for draw in method.draws}
+        self.observer = Observer(design, storage, stores[method.main_table], len(runs))
+        self.agent = CompiledAgent(scenario, storage, self.observer, stream)
+        self.arguments = tuple(_compilable(value) for value in scenario.arguments(stores | draws).values())
+        self.first_run, self.runs, self.begun = runs.start, len(runs), 0
+
+        self._storage, self._memory = storage, structs.Memory()
+        self._memory.add(self.agent)
+        for argument in (*stores.values(), *draws.values()):
+            self._memory.add(argument)
+        changing = [*storage.state, *(row for _, _, row in self._memory.objects.values())]
+        self._at_start = [array.copy() for array in changing]
+        # Each three numbers say where to copy to, where from, and how many bytes.
+        pairs = zip(changing, self._at_start, strict=True)
+        self.copies = np.array([[a.ctypes.data, b.ctypes.data, a.nbytes] for a, b in pairs], np.int64).ravel()
+        self.copy = ctypes.cast(ctypes.memmove, structs.Procedure)
+        self._shape, self._address = self._memory.add(self)
+
+    def next_run(self) -> bool:
+        if self.begun:
+            self.observer.finish()
+        if self.begun == self.runs or self.agent.is_stopped[0]:
+            return False
+        for i in range(len(self.copies) // 3):
+            self.copy(self.copies[3 * i], self.copies[3 * i + 1], self.copies[3 * i + 2])
+        self.observer.row = self.begun * self.observer.width
+        self.agent.stream.begin(self.first_run + self.begun)
+        self.begun += 1
+        return True
+
+    @property
+    def shape(self) -> structs.Shape:
+        return self._shape
+
+    def run(self, kernel: Any) -> None:
+        kernel(self._address)
+        if self._storage.errors:
+            raise self._storage.errors[0]
+
+
+def _compilable(value: object) -> object:
+    """No run has as many steps as the largest whole number here, so a larger n changes nothing."""
+    return (
+        float(value)
+        if isinstance(value, Fraction)
+        else min(value, 2**40)
+        if isinstance(value, int)
+        else value
+    )
