@@ -15,7 +15,10 @@ _QUOTES = "\"'“”‘’*`$"  # with the marks for bold, code and mathematics
 _MARKUP = f"[{_QUOTES}]{{0,3}}"
 _ARGUMENTS = r"[(\[](?:[^()\[\]\n]|\([^()\n]*\))*[)\]]"
 _WITH_ARGUMENTS = rf"(?:[QVNGERw][12₁₂]?|pi|π|greedy|policy) ?{_ARGUMENTS}"
-_ALONE = r"(?:[QVNGERw][12₁₂]?|pi|π|greedy|policy|target|delta|δ|change|alpha|α|eta|η|epsilon|ε|temperature|τ|return)"
+_ALONE = (
+    r"(?:[QVNGERw][12₁₂]?|pi|π|greedy|policy|target|delta|δ|change|"
+    r"alpha|α|eta|η|epsilon|ε|temperature|τ|return)"
+)
 _SIGN = r"(?::=|[:=≈←→：]|<-|->)"
 _QUANTITY = rf"{_MARKUP}~?(?:{_WITH_ARGUMENTS}|{_ALONE}(?={_MARKUP} *{_SIGN})){_MARKUP}"
 

@@ -14,7 +14,7 @@ WINDOW = 200_000  # events that are kept; going further back replays the run
 
 
 class Cursor:
-    """Frames go by their index, from the `first` moment on. The run may be cut off after a frame that `is_last`."""
+    """Frames go by their index, from the `first` moment to one that `is_last`."""
 
     def __init__(
         self,

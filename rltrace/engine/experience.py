@@ -107,10 +107,10 @@ class Experience:
         ]
         possible = [o for o in arriving if turn.reward is None or o.spread or o.reward == turn.reward]
         if not possible:
-            pair = ", ".join(filter(None, (s, a)))
+            pair, following = ", ".join(filter(None, (s, a))), turn.next_state or "?"
             reward = "?" if turn.reward is None else in_full(turn.reward)
             raise InputError(
-                f"the world's transitions rule out the outcome {reward}, {turn.next_state or '?'} after {pair}",
+                f"the world's transitions rule out the outcome {reward}, {following} after {pair}",
                 self.episode.place_of(turn.item + (1 if arriving else 2)),
                 f"They allow: {listed((f'({describe(o)})' for o in outcomes), 6)}.",
             )

@@ -50,7 +50,8 @@ class Planner:
             return self.sweeps_done < (scenario.sweeps or scenario.first_sweeps)
         if self.sweeps_done == limits.SWEEPS:
             raise InputError(
-                f"after {limits.SWEEPS:,} sweeps, the limit, a value still changes by {float(self.plan.change):.3g}",
+                f"after {limits.SWEEPS:,} sweeps, the limit, "
+                f"a value still changes by {float(self.plan.change):.3g}",
                 scenario.places.get("tolerance"),
                 "Use a larger tolerance, or leave it out to get the fixed point itself.",
             )

@@ -153,7 +153,7 @@ class LearningSnapshot(Snapshot):
         return self.moment.kind == "step"
 
     def exploration(self, s: str | None = None) -> Number | None:
-        """The ε or τ of a step, for the state given or else for its target; or as the next step would have it."""
+        """The ε or τ of a step, in the state given or else in its target; or that of the next step."""
         if self.scenario.exploration is None:
             return None
         schedule, frame = self.scenario.exploration.schedule, self.frame
@@ -211,7 +211,7 @@ class LearningSnapshot(Snapshot):
 
     def _part_of_update(self, name: str) -> Term | None:
         updates = self.updates()
-        # Traces and weights have many updates for one target. Of a step with several targets, the first counts.
+        # Traces and weights have many updates for one target. Of a step's several targets, the first counts.
         if not updates:
             return None
         whole = updates[0].working

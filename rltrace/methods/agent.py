@@ -15,7 +15,7 @@ class Agent(Protocol):
     def start(self) -> State: ...
 
     def goes_on(self, s: State) -> bool:
-        """Whether the episode has another step. Whatever was learned before this call belongs to the last one."""
+        """Whether the episode has another step. What was learned before this call belongs to the last."""
 
     def is_cut_short(self) -> bool:
         """Whether the episode that is over has neither ended nor reached max_steps."""

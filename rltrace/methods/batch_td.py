@@ -1,4 +1,4 @@
-"""Batch TD(0): TD settles on the values of the model that the episodes imply (Sutton and Barto, section 6.3)."""
+"""Batch TD(0): the values of the model that the episodes imply (Sutton and Barto, section 6.3)."""
 
 from rltrace.methods.agent import Agent
 from rltrace.methods.keys import GAMMA

@@ -1,4 +1,4 @@
-"""Double Q-learning: one table picks the next action, and the other values it (Sutton and Barto, section 6.7)."""
+"""Double Q-learning: one table picks an action, and the other values it (Sutton and Barto, section 6.7)."""
 
 from collections.abc import Iterator
 

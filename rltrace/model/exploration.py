@@ -10,7 +10,7 @@ from rltrace.model.schedule import Schedule
 
 
 class ExplorationRule(ABC):
-    """`weigh` and `draw` are also compiled. They get a state's values in tie order, and go by places in it."""
+    """`weigh` and `draw` are also compiled. They go by the places of a state's values, in tie order."""
 
     key: str  # It gives the schedule of the rule's parameter, and is the name of that quantity.
     title: str

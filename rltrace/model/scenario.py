@@ -95,7 +95,7 @@ class Scenario:
         return tuple(name for name in self.tables if self.stores[name].holds is Holds.ESTIMATE)
 
     def arguments(self, made: Mapping[str, object]) -> dict[str, object]:
-        """What the method's function gets after the agent: stores and draws that are made, and keys' values."""
+        """What the method's function gets after the agent: its stores and draws, and its keys' values."""
         keys = {key.symbol or key.attribute: key for key in self.algorithm.own_keys.values()}
         return {
             name if name in made else keys[name].name: made[name] if name in made else self[keys[name]]

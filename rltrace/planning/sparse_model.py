@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from rltrace.methods import value_iteration
 from rltrace.methods.planner import Backup
@@ -19,7 +18,7 @@ from rltrace.model.numbers import FLOAT_TOLERANCE, Number
 from rltrace.model.policy import Policy, Ties, tie_margin
 from rltrace.model.world import World
 from rltrace.planning import linear
-from rltrace.planning.linear import Floats
+from rltrace.planning.linear import Floats, Matrix
 
 Values = Sequence[Number]
 _LARGE = 2000  # states
@@ -49,11 +48,11 @@ class _LookAheads(NamedTuple):
 
 
 class _States(NamedTuple):
-    """Many states as one. A target is linear, so each action needs only its mean reward and mean next value."""
+    """Many states as one. A target is linear, so an action needs only its mean reward and next value."""
 
     columns: Any  # which states they are
     rewards: Floats
-    successors: csr_array  # a row for each action and state
+    successors: Matrix  # a row for each action and state
     illegal: Floats | None
 
     def expected(self, target: Callable[[Floats, "_States"], Floats]) -> _LookAheads:
@@ -85,9 +84,8 @@ class SparseModel:
         chances, rewards = floats([o[0] for o in every]), floats([o[1] for o in every])
         columns = np.array([index.get(o[2], -1) for o in every])
         goes_on = columns >= 0
-        self.successors = csr_array(
-            (chances[goes_on], (rows[goes_on].astype(np.int32), columns[goes_on].astype(np.int32))),
-            (self.is_legal.size, size),
+        self.successors = linear.matrix(
+            chances[goes_on], rows[goes_on], columns[goes_on], self.is_legal.size, size
         )
         mean_rewards, self.reward_sizes = (
             np.bincount(rows, chances * each, self.is_legal.size).astype(float).reshape(-1, size)
@@ -129,11 +127,11 @@ class SparseModel:
         return cast(Values, new.V)
 
     @cached_property
-    def _links(self) -> csr_array:
+    def _links(self) -> Matrix:
         """State × state: whether any action leads from one to the other, or back."""
         rows, columns = self.successors.nonzero()
-        links = csr_array((np.ones(len(rows)), (rows % self.size, columns)), (self.size, self.size))
-        return csr_array(links + links.T)
+        links = linear.matrix(np.ones(len(rows)), rows % self.size, columns, self.size, self.size)
+        return links + links.T
 
     @cached_property
     def _waves(self) -> list[_States]:
@@ -203,16 +201,14 @@ class SparseModel:
         return cast(Picks, picks.tolist())
 
     @cached_property
-    def _solve(self) -> Callable[[csr_array, Floats], Floats | None]:
-        return linear.by_elimination if linear.suits_elimination(self._links) else linear.by_gmres
+    def _solve(self) -> Callable[[Matrix, Floats], Floats | None]:
+        return linear.solver_for(self._links)
 
     def evaluate(self, policy: Policy | Picks, worthless: Collection[int]) -> Values:
         weights = self._weights(policy).copy()
         weights[:, list(worthless)] = 0
         taken = np.flatnonzero(weights)
-        π = csr_array(
-            (self.gamma * weights.flat[taken], (taken % self.size, taken)), (self.size, weights.size)
-        )
+        π = linear.matrix(self.gamma * weights.flat[taken], taken % self.size, taken, self.size, weights.size)
         M, rewards, V = π @ self.successors, (weights * self.states.rewards).sum(axis=0), None
         # One policy's values are a good guess at the next one's. Near γ = 1 a small change says too little.
         if self._guess is not None and self.gamma <= 0.999 and self.size >= _LARGE:

@@ -1,4 +1,4 @@
-"""A scenario's keys: those that no one method owns, and those that methods, stores and exploration declare."""
+"""A scenario's keys: the common ones, and those that methods, stores and exploration declare."""
 
 from collections.abc import Callable
 from types import SimpleNamespace

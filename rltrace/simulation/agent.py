@@ -136,7 +136,7 @@ class CompiledAgent:
     def is_cut_short(self) -> bool:
         return self.turn != _NONE and self.script.is_cut_short[self.forced_episodes] != 0
 
-    def _exploration_in(self, s: int) -> float:
+    def _exploration_in(self, s: int) -> Any:
         n = int(self.choices[s]) + 1 if self.exploration.uses_n else 1
         return self.exploration.at(self.time, self.episodes, n)
 
@@ -150,17 +150,19 @@ class CompiledAgent:
         if self.exploration.uses_n:
             self.choices[s] += 1
         if self.turn != _NONE:
-            return self.script.actions[self.turn]
+            return np.int64(self.script.actions[self.turn])
         if self.index.first_action[s + 1] == first + 1:
             return first
         return first + self.rule.draw(Q.row(s), parameter, self.shares_ties, self.stream.uniform())
 
     def follow_policy(self, s: int) -> Any:
         if self.turn != _NONE:
-            return self.script.actions[self.turn]
-        return self.index.policies.items[self.index.policies.draw(self.policy_rows + s, self.stream)]
+            return np.int64(self.script.actions[self.turn])
+        return np.int64(
+            self.index.policies.items[self.index.policies.draw(self.policy_rows + s, self.stream)]
+        )
 
-    def take(self, s: int, a: int) -> tuple[float, int]:
+    def take(self, s: int, a: int) -> tuple[float, Any]:
         if self.turn == _NONE:
             outcome = self.index.outcomes.draw(a, self.stream)
             r, s2 = self.index.rewards[outcome], self.index.outcomes.items[outcome]
@@ -172,9 +174,9 @@ class CompiledAgent:
         self.steps += 1
         self.earned += r
         self.state, self.last_action = s2, a
-        return r, s2
+        return r, np.int64(s2)
 
-    def step_size(self, table: Values, where: Where) -> float:
+    def step_size(self, table: Values, where: Where) -> Any:
         n = 1
         if self.alpha.uses_n:
             table.updates[self.index.cell(where)] += self.counts_updates

@@ -1,32 +1,26 @@
 """Compiling a method with Numba, together with every method and function that it reaches."""
 
-import ctypes
 import hashlib
 import inspect
+import math
 import operator
-from collections.abc import Callable
+import re
 from functools import cache
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 import numba
 from llvmlite import ir
 from numba import extending, types
-from numba.core import event, imputils
+from numba.core import imputils
 from numba.core.typing.templates import AttributeTemplate
 
 from rltrace.simulation.structs import Shape
 
-Kernel = Callable[[int], None]  # It gets a job's address, and lets other threads run meanwhile.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy"}
 _INLINED = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _OPERATORS = {"__getitem__": operator.getitem, "__setitem__": operator.setitem}
 _WORD = ir.IntType(64)
-
-
-def _digest(data: object) -> str:
-    return hashlib.sha256(repr(data).encode()).hexdigest()[:16]
 
 
 class Object(types.Type):  # type: ignore[misc]
@@ -35,7 +29,7 @@ class Object(types.Type):  # type: ignore[misc]
     def __init__(self, shape: Shape) -> None:
         assert shape.owner
         self.shape, self.parts = shape, dict(shape.parts)
-        super().__init__(f"{shape.owner.__name__}_{_digest(shape)}")
+        super().__init__(f"{shape.owner.__name__}_{hashlib.sha256(repr(shape).encode()).hexdigest()[:16]}")
 
 
 @extending.register_model(Object)
@@ -47,9 +41,8 @@ class _ObjectModel(extending.models.PrimitiveModel):  # type: ignore[misc]
 @cache
 def _type_of(shape: Shape) -> Any:
     parts = [_type_of(part) for _, part in shape.parts]
-    if shape.kind in ("callback", "procedure"):
-        result = types.float64 if shape.kind == "callback" else types.void
-        return types.ExternalFunctionPointer(result(*[types.int64] * 3), get_pointer=id)
+    if shape.kind == "function":
+        return types.ExternalFunctionPointer(parts[0](*parts[1:]), get_pointer=id)
     if shape.kind == "array":
         return parts[0][::1]
     if shape.kind == "tuple":
@@ -143,42 +136,15 @@ def _register_method(owner: type, name: str, function: FunctionType) -> None:
     _register_callees(function)
 
 
-@cache
-def _digest_of_sources() -> str:
-    """Numba's cache notices a change to the one file of a function, and not to those that it calls."""
-    return _digest([path.read_bytes() for path in sorted(Path(__file__).parent.parent.rglob("*.py"))])
+def compiled(function: FunctionType, shape: Shape) -> Any:
+    _register_callees(function)
+    return numba.cfunc(_type_of(shape).sig, **_OPTIONS)(function)
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
-    def __init__(self, announce: Callable[[], None]) -> None:
-        self.announce = cache(announce)
-
-    def on_start(self, _: Any) -> None:
-        self.announce()
-
-    def on_end(self, _: Any) -> None:
-        pass
-
-
-_KERNELS: dict[tuple[object, Shape], Any] = {}
-
-
-def compiled(method: Any, job_shape: Shape, announce: Callable[[], None]) -> Kernel:
-    """`announce` is called if the kernel is in no cache, before the wait."""
-
-    def kernel(job: Any) -> None:
-        while job.next_run():
-            method(job.agent, *job.arguments)
-
-    if (method, job_shape) not in _KERNELS:
-        _register_function(method)
-        signature = types.void(_type_of(job_shape))
-        # Each kernel has files of its own in the cache, so no two commands can mix theirs up.
-        kernel.__qualname__ = f"{method.__name__}_{_digest((job_shape, _digest_of_sources()))}"
-        with event.install_listener("numba:compile", _Announcer(announce)):
-            try:
-                made = numba.cfunc(signature, cache=True, **_OPTIONS)(kernel)
-            except Exception:  # A cache that cannot be read or written can fail in any way.
-                made = numba.cfunc(signature, **_OPTIONS)(kernel)
-        _KERNELS[method, job_shape] = made
-    return ctypes.CFUNCTYPE(None, ctypes.c_void_p)(_KERNELS[method, job_shape].address)
+def code_that_stands_alone(kernel: Any) -> bytes | None:
+    """Its object code, unless that calls on Numba, as it does if it allocates or may raise an error."""
+    called = re.findall(r'^declare [^@]*@"?([\w.]+)', kernel.inspect_llvm(), re.MULTILINE)
+    if not all(name.startswith("llvm.") or hasattr(math, name) for name in called):
+        return None
+    _, _, (code, _) = kernel._library.serialize_using_object_code()
+    return bytes(code)

@@ -1,13 +1,14 @@
 """Some runs of one setting, as one call of compiled code."""
 
 import ctypes
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from rltrace.model.scenario import Scenario
-from rltrace.simulation import structs
+from rltrace.simulation import kernels, structs
 from rltrace.simulation.agent import CompiledAgent, CompiledDraw
 from rltrace.simulation.chance import Stream
 from rltrace.simulation.design import Design
@@ -16,7 +17,7 @@ from rltrace.simulation.storage import ArrayStorage
 
 
 class Job:
-    def __init__(self, design: Design, scenario: Scenario, runs: range) -> None:
+    def __init__(self, design: Design, scenario: Scenario, runs: range, announce: Callable[[], None]) -> None:
         method, storage, stream = scenario.algorithm, ArrayStorage(design), Stream(scenario.seed)
         stores: dict[str, Any] = {
             name: store.build(storage, store) if store.build else storage.table(store)
@@ -26,38 +27,36 @@ class Job:
         self.observer = Observer(design, storage, stores[method.main_table], len(runs))
         self.agent = CompiledAgent(scenario, storage, self.observer, stream)
         self.arguments = tuple(_compilable(value) for value in scenario.arguments(stores | draws).values())
-        self.first_run, self.runs, self.begun = runs.start, len(runs), 0
+        self.first_run, self.runs = runs.start, len(runs)
+        self.method = structs.Routine(method.run, (self.agent, *self.arguments))
 
-        self._storage, self._memory = storage, structs.Memory()
-        self._memory.add(self.agent)
-        for argument in (*stores.values(), *draws.values()):
-            self._memory.add(argument)
+        self._storage = storage
+        self._memory = structs.Memory(lambda function, shape: kernels.address_of(function, shape, announce))
+        self._memory.laid_out(self.method)
         changing = [*storage.state, *(row for _, _, row in self._memory.objects.values())]
         self._at_start = [array.copy() for array in changing]
         # Each three numbers say where to copy to, where from, and how many bytes.
         pairs = zip(changing, self._at_start, strict=True)
         self.copies = np.array([[a.ctypes.data, b.ctypes.data, a.nbytes] for a, b in pairs], np.int64).ravel()
-        self.copy = ctypes.cast(ctypes.memmove, structs.Procedure)
-        self._shape, self._address = self._memory.add(self)
+        self.copy = ctypes.cast(ctypes.memmove, structs.Callback)  # Its result is never read.
+        _, (self._entry, self._address) = self._memory.laid_out(
+            (structs.Routine(Job.make_runs, (self,)), self)
+        )
 
-    def next_run(self) -> bool:
-        if self.begun:
+    def make_runs(self) -> None:
+        for run in range(self.runs):
+            for i in range(len(self.copies) // 3):
+                self.copy(self.copies[3 * i], self.copies[3 * i + 1], self.copies[3 * i + 2])
+            self.observer.row = run * self.observer.width
+            self.agent.stream.begin(self.first_run + run)
+            self.method(self.agent, *self.arguments)
+            if self.agent.is_stopped[0]:
+                return
             self.observer.finish()
-        if self.begun == self.runs or self.agent.is_stopped[0]:
-            return False
-        for i in range(len(self.copies) // 3):
-            self.copy(self.copies[3 * i], self.copies[3 * i + 1], self.copies[3 * i + 2])
-        self.observer.row = self.begun * self.observer.width
-        self.agent.stream.begin(self.first_run + self.begun)
-        self.begun += 1
-        return True
 
-    @property
-    def shape(self) -> structs.Shape:
-        return self._shape
-
-    def run(self, kernel: Any) -> None:
-        kernel(self._address)
+    def run(self) -> None:
+        """It calls `make_runs` as compiled, and other threads go on meanwhile."""
+        ctypes.CFUNCTYPE(None, ctypes.c_void_p)(self._entry)(self._address)
         if self._storage.errors:
             raise self._storage.errors[0]
 

@@ -5,23 +5,46 @@ import math
 import numpy as np
 
 from rltrace.model import limits
+from rltrace.planning.linear import Floats
 from rltrace.simulation.design import MOST_ENDLESS, Design
 from rltrace.simulation.numbering import indices
 from rltrace.simulation.optimality import Optimality
 from rltrace.simulation.storage import ArrayStorage
+from rltrace.simulation.structs import Routine
 from rltrace.stores.storage import Values
 
 _NEVER = 2**62
+
+
+class Measures:
+    """What is read off the table at a checkpoint."""
+
+    def __init__(self, design: Design, storage: ArrayStorage, table: Values, rows: Floats) -> None:
+        self.table, self.optimality, self.rows = table, Optimality(design.index, design.truth), rows
+        self.cells, self.numbers = storage.cells, storage.tables[design.scenario.algorithm.main_table]
+        self.true_values, self.watched = design.truth.table, design.watched_cells
+
+    def write(self, place: int) -> None:
+        """It writes the distance, whether the greedy policy is optimal, and the watched cells."""
+        squares, known, numbers, true_values = 0.0, 0, self.numbers, self.true_values
+        for cell in range(len(numbers) - 1):
+            numbers[cell] = value = self.table.number(cell)
+            if value == value:
+                squares += (value - true_values[cell]) * (value - true_values[cell])
+                known += 1
+        self.rows[place] = math.sqrt(squares / known) if known else math.nan
+        self.rows[place + 1] = self.optimality.is_met_by(numbers)
+        for i in range(len(self.watched)):
+            self.rows[place + 2 + i] = self.cells[self.watched[i]]
 
 
 class Observer:
     """`rows` has a row for each run, in the design's columns. NaN is what a run does not have."""
 
     def __init__(self, design: Design, storage: ArrayStorage, table: Values, runs: int) -> None:
-        self.table, self.optimality = table, Optimality(design.index, design.truth)
-        self.cells, self.numbers = storage.cells, storage.tables[design.scenario.algorithm.main_table]
-        self.true_values, self.watched = design.truth.table, design.watched_cells
         self.rows, self.width = np.full(runs * design.width, np.nan), design.width
+        self.measures, self.is_best = Measures(design, storage, table, self.rows), design.truth.is_best
+        self.measure = Routine(Measures.write, (self.measures, 0))
         self.episodes, self.is_bandit = design.episodes, design.scenario.algorithm.is_bandit
         self.first_measure = design.columns["measured"].start
         self.first_final = design.columns["final"].start
@@ -29,7 +52,7 @@ class Observer:
         self.amount, self.counts_steps = design.amount, design.unit == "steps"
         self.totals = np.zeros(3, np.int64)  # steps, episodes cut off, and checkpoints passed
         self.most_cuts = MOST_ENDLESS if design.limits_cuts else _NEVER
-        self.refuse_cuts = storage.refusal(lambda _: design.overflow(self.cells) or design.endless())
+        self.refuse_cuts = storage.refusal(lambda _: design.overflow(storage.cells) or design.endless())
 
         self.row = self.steps = self.looks = 0
         self.origin = -1  # the steps or the episodes that came before the drawn ones
@@ -38,7 +61,7 @@ class Observer:
     def count_episode(self, episode: int, earned: float, length: int, action: int, is_cut_off: bool) -> None:
         if episode <= self.episodes:
             self.rows[self.row + episode - 1] = earned
-            second = self.optimality.is_best[action] if self.is_bandit else length
+            second = self.is_best[action] if self.is_bandit else length
             self.rows[self.row + self.episodes + episode - 1] = second
         self.totals[1] += is_cut_off
         if is_cut_off and self.totals[1] >= self.most_cuts:
@@ -56,17 +79,9 @@ class Observer:
         return count - self.origin < self.amount
 
     def look(self) -> None:
-        squares, known = 0.0, 0
-        for cell in range(len(self.numbers) - 1):
-            self.numbers[cell] = value = self.table.number(cell)
-            if value == value:
-                squares += (value - self.true_values[cell]) * (value - self.true_values[cell])
-                known += 1
-        place = self.row + self.first_measure + self.looks * (2 + len(self.watched))
-        self.rows[place] = math.sqrt(squares / known) if known else math.nan
-        self.rows[place + 1] = self.optimality.is_met_by(self.numbers)
-        for i in range(len(self.watched)):
-            self.rows[place + 2 + i] = self.cells[self.watched[i]]
+        self.measure(
+            self.measures, self.row + self.first_measure + self.looks * (2 + len(self.measures.watched))
+        )
         self.looks += 1
         self.totals[2] += 1
         # The last look comes after whatever is learned at the very end.
@@ -76,6 +91,6 @@ class Observer:
     def finish(self) -> None:
         self.looks = len(self.checkpoints) - 1
         self.look()
-        for cell in range(len(self.numbers) - 1):
-            self.rows[self.row + self.first_final + cell] = self.numbers[cell]
+        for cell in range(len(self.measures.numbers) - 1):
+            self.rows[self.row + self.first_final + cell] = self.measures.numbers[cell]
         self.totals[0] += self.steps

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rltrace.planning import linear
 from rltrace.planning.implied_model import implied_values
 from rltrace.simulation.numbering import Numbering, indices
 
 if TYPE_CHECKING:
     from rltrace.simulation.storage import ArrayStorage
 
-_MOST_DENSE = 300  # states, up to which a dense system is quicker to set up than a sparse one
+_LONGEST_WAY = 1e9  # steps
 
 
 class OutcomeCounts:
@@ -51,15 +52,15 @@ class OutcomeCounts:
     def _solve(self) -> float:
         scenario, V = self._storage.scenario, self._storage.tables["V"]
         steps = np.maximum(self.steps[: len(V)], 1)
-        if len(V) <= _MOST_DENSE:
-            system = np.eye(len(V))
-            system[self._states, self.next_states] -= (
-                float(scenario.gamma) * self.counts / steps[self._states]
-            )
+        shares = float(scenario.gamma) * self.counts / steps[self._states]
+        M = linear.matrix(shares, self._states, self.next_states, len(V), len(V))
+        solve = linear.solver_for(M)
+        # With γ = 1 a loop may never be left, and the values there need the rules of a replay.
+        ways = solve(M, np.ones(len(V))) if scenario.gamma == 1 else np.zeros(1)
+        if ways is not None and np.abs(ways).max() < _LONGEST_WAY:
             rewards = np.bincount(self._states, self.rewards, len(V)) / steps
-            # A loop that is never left makes the system singular, and its values need the replay's rules.
-            if scenario.gamma < 1 or np.linalg.cond(system, 1) < 1e9:
-                self.solution[:] = np.linalg.solve(system, np.where(self.steps[: len(V)], rewards, V))
+            if (solution := solve(M, np.where(self.steps[: len(V)], rewards, V))) is not None:
+                self.solution[:] = solution
                 return 0
         names, seen = [*scenario.world.states, scenario.world.end], dict[str, dict[Any, int]]()
         for i in np.flatnonzero(self.counts):

@@ -59,7 +59,8 @@ class Table(Values):
     def __setitem__(self, where: Where, value: float) -> None:
         self.values[self.index.cell(where)] = value
 
-    number = __getitem__
+    def number(self, where: Where) -> Any:
+        return self[where]
 
     def row(self, s: int) -> Any:
         return self.values[self.index.first_action[s] : self.index.first_action[s + 1]]

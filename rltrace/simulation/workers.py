@@ -5,11 +5,14 @@ import sys
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from typing import NamedTuple
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from rltrace.simulation.compiler import compiled
+from rltrace.model.scenario import Scenario
+from rltrace.planning.linear import Floats
 from rltrace.simulation.design import Design
 from rltrace.simulation.job import Job
 from rltrace.simulation.moments import Tally, tally_of
@@ -29,47 +32,40 @@ def available_cores() -> int:
 class Workers:
     def __init__(self, designs: Sequence[Design], cores: int, reporter: Reporter) -> None:
         self.designs, self.cores, self.reporter = designs, cores, reporter
-        self.kernels = [self._kernel(design) for design in designs]
+        announce = cache(reporter.compiling)
+        for design in designs:
+            title = design.scenario.algorithm.title
+            notice = (
+                f"Compiling {title} for this computer. It takes a few seconds, and is kept for next time."
+            )
+            Job(design, replace(design.scenario, episodes=()), range(0), partial(announce, notice))
         self.running: dict[Job, Design] = {}
         self.finished: list[int] = []  # the runs of each job
         self.is_stopped = False
 
-    def _kernel(self, design: Design) -> Callable[[int], None]:
-        method, job = (
-            design.scenario.algorithm,
-            Job(design, design.forced_part.changed(episodes=()), range(0)),
-        )
-        return compiled(
-            method.run,
-            job.shape,
-            lambda: self.reporter.compiling(
-                f"Compiling {method.title} for this computer. It takes a few seconds, and is kept for next time."
-            ),
-        )
-
-    def _run(self, index: int, job: Job) -> Job:
-        self.running[job] = self.designs[index]
+    def _run(self, design: Design, scenario: Scenario, runs: range) -> tuple[Floats, Any]:
+        job = Job(design, scenario, runs, lambda: None)
+        self.running[job] = design
         try:
             if self.is_stopped:
                 raise CancelledError
-            job.run(self.kernels[index])
+            job.run()
         finally:
             del self.running[job]
-        self.finished.append(job.runs)
-        return job
+        self.finished.append(len(runs))
+        return job.observer.rows, job.observer.totals
 
-    def _tally(self, index: int, runs: range) -> Tally:
-        design = self.designs[index]
+    def _tally(self, design: Design, runs: range) -> Tally:
         with np.errstate(all="ignore"):
             if design.forced_part.has_draws:
-                jobs = (Job(design, design.scenario_of(run), range(run, run + 1)) for run in runs)
+                results = [self._run(design, design.scenario_of(run), range(run, run + 1)) for run in runs]
+                rows, totals = (
+                    np.concatenate([r for r, _ in results]),
+                    np.sum([t for _, t in results], axis=0),
+                )
             else:
-                jobs = (Job(design, design.scenario, own) for own in [runs])
-            results = [
-                (job.observer.rows, job.observer.totals) for job in (self._run(index, job) for job in jobs)
-            ]
-            rows, totals = zip(*results, strict=True)
-            return tally_of(design, np.concatenate(rows).reshape(len(runs), -1), *sum(totals)[:2].tolist())
+                rows, totals = self._run(design, design.scenario, runs)
+            return tally_of(design, rows.reshape(len(runs), -1), int(totals[0]), int(totals[1]))
 
     def _runs_done(self) -> float:
         looks = (
@@ -90,7 +86,7 @@ class Workers:
             while waiting or started:
                 while waiting and len(started) < 4 * self.cores:
                     index, runs = waiting.popleft()
-                    started.append((index, pool.submit(self._tally, index, runs)))
+                    started.append((index, pool.submit(self._tally, self.designs[index], runs)))
                 self.reporter.progress(self._runs_done())
                 if wait([started[0][1]], _POLL).done:
                     index, future = started.popleft()

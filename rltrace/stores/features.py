@@ -1,6 +1,6 @@
 """Linear features: a value is Σ w·f, and what an update would add to a cell goes to the weights, times f.
 
-It takes the place of a method's table, so the method's own file stays as it is (Sutton and Barto, section 9.4).
+It takes the place of a method's table, so the method stays as it is (Sutton and Barto, section 9.4).
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -91,8 +91,8 @@ def _stores(scenario: Scenario) -> list[Store]:
         "s,a" if scenario.world.has_states and table.axes is Axes.PAIR else "a" if table.name == "Q" else "s"
     )
     about = (
-        f"{table.name}({cell}) is Σ w·f, over the features f of ({cell}). An update adds α·δ·f to each weight, "
-        "with δ worked out before any of them changes."
+        f"{table.name}({cell}) is Σ w·f, over the features f of ({cell}). An update adds α·δ·f to each "
+        "weight, with δ worked out before any of them changes."
     )
     return [
         table._replace(holds=Holds.DERIVED, build=Linear, derive=_derive),

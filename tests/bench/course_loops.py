@@ -2,7 +2,15 @@
 
 import numpy as np
 
-ALPHA, EPSILON, LAMBDA, N = 0.5, 0.1, 0.5, 4
+ALPHA, EPSILON, LAMBDA, N, PLANNING, TEMPERATURE = 0.5, 0.1, 0.5, 4, 5, 1.0
+
+
+def features_of(s, a):
+    """For the cliff: the action, and for each action the row and the column."""
+    return [round(x * (a == b), 3) for b in range(4) for x in (0.5, s // 12 / 6, s % 12 / 22)]
+
+
+FEATURES = np.array([[features_of(s, a) for a in range(4)] for s in range(48)])
 
 
 class Course:
@@ -11,6 +19,7 @@ class Course:
         self.actions = env.action_space.n
         self.Q, self.V = np.zeros((env.observation_space.n, self.actions)), np.zeros(env.observation_space.n)
         self.Q2, self.counts = self.Q.copy(), self.Q.copy()
+        self.model, self.w = {}, np.zeros(len(features_of(0, 0)))
         env.reset(seed=seed)
 
     def choose(self, row):
@@ -127,3 +136,27 @@ class Course:
     def bandit(self):
         for s, a, r, _, _ in self.episode(lambda s: self.choose(self.Q[s])):
             self.Q[s, a] += ALPHA * (r - self.Q[s, a])
+
+    def dyna_q(self):
+        Q, model = self.Q, self.model
+        for s, a, r, s2, _ in self.episode(lambda s: self.choose(Q[s])):
+            Q[s, a] += ALPHA * (r + self.gamma * np.max(Q[s2]) - Q[s, a])
+            model.setdefault(s, {})[a] = r, s2
+            for _ in range(PLANNING):
+                x = list(model)[self.rng.integers(len(model))]
+                b = list(model[x])[self.rng.integers(len(model[x]))]
+                r, x2 = model[x][b]
+                Q[x, b] += ALPHA * (r + self.gamma * np.max(Q[x2]) - Q[x, b])
+
+    def softmax(self):
+        def choose(s):
+            weights = np.exp((self.Q[s] - self.Q[s].max()) / TEMPERATURE)
+            return int(self.rng.choice(self.actions, p=weights / weights.sum()))
+
+        for s, a, r, s2, _ in self.episode(choose):
+            self.Q[s, a] += ALPHA * (r + self.gamma * np.max(self.Q[s2]) - self.Q[s, a])
+
+    def features(self):
+        for s, a, r, s2, ended in self.episode(lambda s: self.choose(FEATURES[s] @ self.w)):
+            target = r + self.gamma * np.max(FEATURES[s2] @ self.w) * (not ended)
+            self.w += ALPHA * (target - FEATURES[s, a] @ self.w) * FEATURES[s, a]

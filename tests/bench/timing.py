@@ -20,16 +20,6 @@ class Timing(NamedTuple):
     output: str
 
 
-def _resident_megabytes(pid):
-    """Of a process and its workers, with shared pages counted once. Linux only."""
-    try:
-        own = Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    except (OSError, IndexError):
-        return 0
-    return int(own) / 1000 + sum(map(_resident_megabytes, children))
-
-
 def _peak_megabytes(pid):
     """Of one process. The figure from wait4 would not do: it starts at that of the parent."""
     try:
@@ -38,13 +28,13 @@ def _peak_megabytes(pid):
         return 0
 
 
-def once(command, stdin="", watches_workers=False):
+def once(command, stdin=""):
     peak, is_done = 0, threading.Event()
 
     def watch():
         nonlocal peak
         while not is_done.wait(0.02):
-            peak = max(peak, (_resident_megabytes if watches_workers else _peak_megabytes)(process.pid))
+            peak = max(peak, _peak_megabytes(process.pid))
 
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as given:
         given.write(stdin)
