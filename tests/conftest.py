@@ -1,9 +1,13 @@
+import os
 import signal
+from pathlib import Path
 
 import pytest
 
 # A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Compiled methods are kept between test runs, and out of the user's own cache.
+os.environ["XDG_CACHE_HOME"] = str(Path(__file__).parent.parent / ".pytest_cache")
 
 
 @pytest.fixture(autouse=True)

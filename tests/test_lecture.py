@@ -161,7 +161,7 @@ def test_python_api_gives_exact_values():
 def test_the_lecture_imports_no_numpy():
     command = [sys.executable, "-X", "importtime", "-m", "rltrace", "run", "sarsa-lecture"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "rltrace.engine" in imports and "numpy" not in imports
+    assert "rltrace.engine" in imports and "numpy" not in imports and "numba" not in imports
 
 
 def test_a_file_comes_before_a_bundled_name():

@@ -10,23 +10,14 @@ import pytest
 import rltrace
 from tests.running import COMMAND, ROOT, SCENARIOS, cli
 
-LAYERS = [
-    "model",
-    "algorithms",
-    "reading",
-    "arrays engine",
-    "teaching",
-    "marking",
-    "experiments",
-    "slides",
-    "output",
-    "goldens",
-    "cli api",
-]
-RANKS = {name: rank for rank, layer in enumerate(LAYERS) for name in layer.split()}
+LAYERS = (
+    "model parsing stores exploration methods reading planning engine mistakes analysis exercises "
+    "coursework marking simulation slides output goldens cli api"
+)
+RANKS = {name: rank for rank, name in enumerate(LAYERS.split())}
 
 
-@pytest.mark.parametrize("folder", RANKS.keys() - {"api"})
+@pytest.mark.parametrize("folder", [path.parent.name for path in ROOT.glob("rltrace/*/__init__.py")])
 def test_imports_go_one_way(folder):
     nodes = [
         node
@@ -36,7 +27,7 @@ def test_imports_go_one_way(folder):
     modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
     used = {module.split(".")[1] for module in modules if module.startswith("rltrace.")}
     assert all(RANKS[other] <= RANKS[folder] for other in used)
-    assert "reading" not in used or folder not in ("arrays", "engine")
+    assert "reading" not in used or folder not in ("planning", "engine", "simulation")
 
 
 def test_the_wheel_works_in_an_empty_folder():

@@ -1,103 +1,33 @@
 import csv
 import io
-import multiprocessing
+import json
+import os
+import shutil
+import subprocess
 import sys
 from pathlib import Path
-from random import Random
 
 import numpy as np
 import pytest
-from rltrace.arrays import lock_step, streams
-from rltrace.simulation.in_lock_step import LockStepRuns
 
 import rltrace
-from rltrace.engine.chance import Draws
-from rltrace.engine.run import Run
-from rltrace.model.memory import Memory
-from rltrace.simulation import design as designs
-from tests.running import SCENARIOS, cli
+from rltrace.methods import METHODS
+from tests.running import COMMAND, ROOT, SCENARIOS, cli, write
 from tests.terminal import Terminal
 
 
-def random_scenario(algorithm, random):
-    states = [f"s{i}" for i in range(random.randint(2, 5))]
-    actions = [f"a{i}" for i in range(random.choice([2, 4, 9]))]
-    legal = {s: random.sample(actions, random.randint(1, len(actions))) for s in states}
-    rows = [
-        f"{s}, {a}, {random.choice([-1, 0, 0, 2, 'normal(1, 2)'])}, "
-        + f"{random.choice([*states, 'END'])}, " * (algorithm != "bandit")
-        + p
-        for s in states
-        for a in legal[s]
-        for p in random.choice([["1"], ["1/3", "2/3"]])
-    ]
-    used = list(dict.fromkeys(a for s in states for a in legal[s]))
-    scenario = {
-        "world": {
-            "states": states,
-            "transitions": rows,
-            "start": random.sample(states, random.randint(1, 2)),
-        },
-        "algorithm": algorithm,
-        "alpha": random.choice(["0.25", "1/n", "4/(4+t)", "1, 0.5, 0.125"]),
-        "init": random.choice([0, 3]),
-        "seed": random.randrange(99),
-        "sample": {random.choice(["episodes", "steps"]): 40},
-    }
-    if algorithm != "bandit":
-        scenario |= {"gamma": 0.75, "max_steps": random.choice([3, 30])}
-    if algorithm == "td0":
-        return scenario | {"policy": "uniform"}
-    ties = random.choice(["random", "first", random.sample(used, len(used))])
-    return scenario | {"epsilon": random.choice(["0.25", "0", "1/n", "1/t", "1/k"]), "ties": ties}
-
-
-def narrated_on_the_kernels_draws(scenario, run):
-    """The kernel spends a tick on each step and one on each start, and draws by the tick."""
-    keys = streams.keys_of(scenario.seed, range(run, run + 1))
-
-    def ticks(ahead):
-        tick = narration.worker.steps + narration.worker.episode - 1 + ahead
-        return range(tick, tick + 1)
-
-    def uniform(kind, ahead):
-        return lambda: float(streams.uniforms(keys[kind], ticks(ahead))[0, 0])
-
-    action = uniform(streams.ACTION, not scenario.algorithm.chooses_ahead)
-    start, outcome = uniform(streams.OUTCOME, 0), uniform(streams.OUTCOME, 1)
-    draws = Draws(start, action, outcome, lambda: float(streams.normals(keys, ticks(1))[0, 0]), None)
-    narration = Run(scenario, Memory.at_start(scenario).in_floats(), draws)
-    list(narration)
-    return [
-        value
-        for row in narration.memory.tables[scenario.algorithm.main_table].values()
-        for value in row.values()
-    ]
-
-
-@pytest.mark.parametrize("algorithm", lock_step.ALGORITHMS)
-@pytest.mark.parametrize("seed", range(12))
-def test_the_kernel_makes_the_narrated_runs_tables_on_the_same_draws(algorithm, seed):
-    design = designs.Design(rltrace.load(random_scenario(algorithm, Random(f"{algorithm}{seed}"))), 3)
-    with np.errstate(all="ignore"):
-        tables = LockStepRuns(design, range(3)).run(lambda _: None).final.tolist()
-    assert tables == [narrated_on_the_kernels_draws(design.scenario, run) for run in range(3)]
-
-
 @pytest.mark.parametrize(("algorithm", "runs"), [("sarsa", 700), ("mc-control", 40)])
-def test_cores_and_chunks_do_not_change_the_result(algorithm, runs, monkeypatch):
+def test_cores_do_not_change_the_result(algorithm, runs):
     def result(cores):
         (one,) = rltrace.simulate(
             "experiment-glie", runs, episodes=8, algorithm=algorithm, epsilon=0.3, cores=cores
         )
         return one.steps, one.returns.tolist(), one.mean.tolist(), one.sd.tolist()
 
-    alone = result(1)
-    monkeypatch.setattr(designs, "_MOST_LANES", 100)
-    assert result(3) == alone
+    assert result(1) == result(2) == result(7)
 
 
-@pytest.mark.parametrize("algorithm", [name for name, a in ALGORITHMS.items() if not a.plans])
+@pytest.mark.parametrize("algorithm", [name for name, a in METHODS.items() if not a.plans])
 def test_every_learner_gets_closer_to_the_truth(algorithm):
     name = next(name for name in SCENARIOS if rltrace.load(name).algorithm.name == algorithm)
     own = rltrace.load(name)
@@ -163,15 +93,88 @@ def test_long_work_shows_progress_and_stops_at_ctrl_c():
         assert terminal.finish() == 130 and terminal.is_restored and b"Traceback" not in terminal.raw
 
 
-@pytest.mark.parametrize("algorithm", ["sarsa", "mc-control"])
-def test_workers_that_are_spawned_as_on_macos_and_windows(algorithm, monkeypatch):
-    def returns(cores):
-        vary = {"epsilon": [0.1, 0.3]}
-        results = rltrace.simulate(
-            "experiment-glie", 20, episodes=5, algorithm=algorithm, vary=vary, cores=cores
-        )
-        return [result.returns.tolist() for result in results]
+def test_ctrl_c_stops_a_single_long_run():
+    flags = (
+        "--set=algorithm=dyna-q",
+        "--set=planning=10000",
+        "--vary=alpha=0.5",
+        "--runs=1",
+        "--steps=9000000",
+    )
+    with Terminal("simulate", "experiment-cliff", *flags) as terminal:
+        terminal.wait_for("Running")
+        terminal.press("\x03")
+        assert terminal.finish() == 130 and b"Traceback" not in terminal.raw
 
-    spawn = multiprocessing.get_context("spawn")
-    monkeypatch.setattr(multiprocessing, "get_context", lambda _: spawn)
-    assert returns(2) == returns(1)
+
+def test_the_first_compilation_is_announced_and_kept_and_a_bad_cache_does_no_harm(tmp_path):
+    def simulated(cache):
+        command = [
+            sys.executable,
+            "-X",
+            "importtime",
+            *COMMAND[1:],
+            "simulate",
+            "experiment-bandit",
+            "--runs=9",
+        ]
+        done = subprocess.run(
+            command, env=os.environ | {"XDG_CACHE_HOME": str(cache)}, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr[-2000:]
+        return done.stdout, done.stderr.count("Compiling a bandit"), " numba\n" in done.stderr
+
+    output, notices, _ = simulated(tmp_path)
+    assert notices == 1 and simulated(tmp_path) == (output, 0, False)
+    first, second, third = sorted(tmp_path.glob("rltrace/*"))
+    first.write_bytes(first.read_bytes()[:-100])
+    second.write_bytes(third.read_bytes())
+    third.unlink()
+    third.mkdir()
+    assert simulated(tmp_path) == (output, 1, True)
+
+
+def test_a_change_to_any_source_is_noticed(tmp_path):
+    shutil.copytree(ROOT / "rltrace", "rltrace")
+    path = Path("rltrace/exploration/epsilon_greedy.py")
+    path.write_text(path.read_text("utf-8").replace("if u < ε:", "if u < 0:"), "utf-8")
+    arms = {
+        "world": {"transitions": ["a, 0", "b, 1"]},
+        "algorithm": "bandit",
+        "epsilon": 0.5,
+        "ties": "first",
+    }
+    command = ["simulate", write("arms.yaml", json.dumps(arms)), "--steps=30", "--format=json"]
+    assert cli(*command).json["variants"][0]["mean"]["Q"]["b"] > 0
+    never_exploring = json.loads(subprocess.run([*COMMAND, *command], capture_output=True).stdout)
+    assert never_exploring["variants"][0]["mean"]["Q"]["b"] == 0
+
+
+@pytest.mark.parametrize("alpha", ["0.01*2^t/(1+2^t)", "0.3 - 0.1*min(t,3)", "exp(-t)/log(2+t)", "1/2^t"])
+def test_a_schedule_has_a_replays_values_where_floats_fall_short(alpha):
+    scenario = {
+        "world": {"transitions": ["a, 1"]},
+        "algorithm": "bandit",
+        "alpha": alpha,
+        "sample": {"steps": 1200},
+    }
+    (result,) = rltrace.simulate(scenario, 2)
+    assert result.mean[0, 0] == pytest.approx(rltrace.replay(scenario).value("Q(a)"), 1e-12)
+
+
+def test_faults_that_show_only_in_a_run():
+    def refusal(*settings):
+        return cli(
+            "simulate", "experiment-cliff", "--runs=3", "--vary=seed=1", *(f"--set={s}" for s in settings)
+        ).refusal
+
+    assert "at step 101, α = t/100 is 1.01" in refusal("alpha=t/100")
+    assert "at step 5, ε = min(1, 1/(5-t)) divides by zero" in refusal("epsilon=min(1, 1/(5-t))")
+    assert "((0,0),up), number 1 of replays" in refusal("algorithm=dyna-q", "planning=1", "replays=(0,0), up")
+
+
+def test_a_forced_start_is_followed_by_each_runs_own_draws():
+    (result,) = rltrace.simulate(
+        rltrace.load("sarsa-lecture", episodes=["e, eat, ?, ?", "d, ..."], max_steps=9), 60
+    )
+    assert result.returns[0] == 10 and list(result.curves["length"].sd > 0) == [False, True]

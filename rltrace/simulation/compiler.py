@@ -12,13 +12,13 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba import extending, types
-from numba.core import imputils
+from numba.core import imputils, registry
 from numba.core.typing.templates import AttributeTemplate
 
 from rltrace.simulation.structs import Shape
 
-_OPTIONS: dict[str, Any] = {"error_model": "numpy"}
-_INLINED = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "forceinline": True}
+_INLINED = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _OPERATORS = {"__getitem__": operator.getitem, "__setitem__": operator.setitem}
 _WORD = ir.IntType(64)
 
@@ -38,13 +38,30 @@ class _ObjectModel(extending.models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, own_type, _WORD.as_pointer())
 
 
+class Borrowed(types.Array):  # type: ignore[misc]
+    """An array that Python keeps alive. Counting references to it would take longer than a step does."""
+
+    def __init__(self, dtype: Any, layout: str = "C") -> None:
+        super().__init__(dtype, 1, layout, name=f"borrowed({dtype}, {layout})")
+
+    def copy(self, dtype: Any = None, layout: str | None = None, **_: Any) -> "Borrowed":
+        """It gives the type of a slice."""
+        return Borrowed(dtype or self.dtype, layout or self.layout)
+
+
+@extending.register_model(Borrowed)
+class _BorrowedModel(extending.models.ArrayModel):  # type: ignore[misc]
+    def traverse(self, builder: Any) -> list[Any]:
+        return []
+
+
 @cache
 def _type_of(shape: Shape) -> Any:
     parts = [_type_of(part) for _, part in shape.parts]
     if shape.kind == "function":
         return types.ExternalFunctionPointer(parts[0](*parts[1:]), get_pointer=id)
     if shape.kind == "array":
-        return parts[0][::1]
+        return Borrowed(parts[0])
     if shape.kind == "tuple":
         return types.Tuple(parts)
     if shape.owner:
@@ -141,10 +158,16 @@ def compiled(function: FunctionType, shape: Shape) -> Any:
     return numba.cfunc(_type_of(shape).sig, **_OPTIONS)(function)
 
 
-def code_that_stands_alone(kernel: Any) -> bytes | None:
-    """Its object code, unless that calls on Numba, as it does if it allocates or may raise an error."""
-    called = re.findall(r'^declare [^@]*@"?([\w.]+)', kernel.inspect_llvm(), re.MULTILINE)
-    if not all(name.startswith("llvm.") or hasattr(math, name) for name in called):
-        return None
+def object_code(kernel: Any) -> bytes:
     _, _, (code, _) = kernel._library.serialize_using_object_code()
     return bytes(code)
+
+
+def calls_numba(kernel: Any) -> bool:
+    """Code does so if it allocates, or may raise an error."""
+    called = re.findall(r'^declare [^@]*@"?([\w.]+)', kernel.inspect_llvm(), re.MULTILINE)
+    return not all(name.startswith("llvm.") or hasattr(math, name) for name in called)
+
+
+def offer_numbas_functions() -> None:
+    registry.cpu_target.target_context.refresh()

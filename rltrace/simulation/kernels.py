@@ -36,14 +36,18 @@ def _edition() -> bytes:
 
 
 def _load(path: Path) -> tuple[int, object] | None:
-    """A file holds a checksum, the name of the entry point on a line, and the machine code."""
+    """A file holds a checksum, a line each for the entry point and for what it needs, and machine code."""
     try:
         saved = path.read_bytes()
     except OSError:
         return None
     if saved[:_CHECKSUM] != _checksum(path, saved[_CHECKSUM:]):
         return None
-    name, _, code = saved[_CHECKSUM:].partition(b"\n")
+    name, needs_numba, code = saved[_CHECKSUM:].split(b"\n", 2)
+    if needs_numba:
+        from rltrace.simulation import compiler
+
+        compiler.offer_numbas_functions()
     machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
@@ -60,11 +64,11 @@ def _compile(function: Any, shape: Shape, path: Path) -> tuple[int, object]:
     from rltrace.simulation import compiler
 
     made = compiler.compiled(function, shape)
-    if code := compiler.code_that_stands_alone(made):
-        content = made.native_name.encode() + b"\n" + code
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(_checksum(path, content) + content)
+    needs = b"numba" if compiler.calls_numba(made) else b""
+    content = b"\n".join([made.native_name.encode(), needs, compiler.object_code(made)])
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(_checksum(path, content) + content)
     return made.address, made
 
 

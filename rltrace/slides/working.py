@@ -11,7 +11,7 @@ from rltrace.slides.typeset import Typesetter
 
 def cells_read(terms: Sequence[Term]) -> set[Cell]:
     targets = [term.find("target") or term for term in terms]
-    return {part.cell for target in targets for part in target.walk() if part.cell}
+    return {part.cell for target in targets for part in target.walk() if part.kind == "leaf" and part.cell}
 
 
 def _groups(updates: Sequence[Update], learned: Sequence[str]) -> list[list[Update]]:

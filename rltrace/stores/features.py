@@ -87,12 +87,9 @@ def _derive(scenario: Scenario, cell: Cell, read: Callable[[Cell], Term]) -> Ter
 
 def _stores(scenario: Scenario) -> list[Store]:
     (table,) = (store for store in scenario.algorithm.stores if store.holds is Holds.ESTIMATE)
-    cell = (
-        "s,a" if scenario.world.has_states and table.axes is Axes.PAIR else "a" if table.name == "Q" else "s"
-    )
     about = (
-        f"{table.name}({cell}) is Σ w·f, over the features f of ({cell}). An update adds α·δ·f to each "
-        "weight, with δ worked out before any of them changes."
+        f"Each value of {table.name} is Σ w·f, over its features f that are not 0. An update adds α·δ·f to "
+        "each weight, with δ worked out before any of them changes."
     )
     return [
         table._replace(holds=Holds.DERIVED, build=Linear, derive=_derive),

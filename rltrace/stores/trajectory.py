@@ -33,8 +33,8 @@ class Trajectory:
 
 def discounted_sum(rewards: Any, t: int, γ: Value, journal: Journal) -> Value:
     total = journal.operand("rewards", rewards[t])
-    for later in range(t + 1, len(rewards)):
-        total = total + γ ** (later - t) * journal.operand("rewards", rewards[later])
+    for power in range(1, len(rewards) - t):
+        total = total + γ**power * journal.operand("rewards", rewards[t + power])
     return total
 
 

@@ -97,7 +97,7 @@ def main(cases=CASES):
             runs = runs or round(STEPS / _steps(first) * 20)
             # The loop is timed before and after, as the computer's speed drifts.
             before = _loop_speed(algorithm, world, gamma, longest)
-            (timing,) = timed(_command(runs), repeats=5)
+            (timing,) = timed(_command(runs), repeats=5 if runs == 4000 else 3)
             loop = (before + _loop_speed(algorithm, world, gamma, longest)) / 2
             speed, name = (
                 _steps(timing) / timing.seconds,
