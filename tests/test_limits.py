@@ -5,10 +5,13 @@ import resource
 import signal
 import subprocess
 import time
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
+import rltrace
+from rltrace.engine.run import Run
 from tests.running import COMMAND, cli, write
 
 BASE = "world: ladybug\nalgorithm: q-learning\ngamma: 0.5\nalpha: 0.1\n"
@@ -126,3 +129,22 @@ def test_being_stopped_leaves_no_file(command, stop, status):
             time.sleep(0.02)
         process.send_signal(stop)
         assert (process.wait(), process.stderr.read().strip(), os.listdir()) == (status, b"", [])
+
+
+def test_batch_td_counts_the_repeats_of_an_episode_at_once():
+    episodes = ["A, 0, B, 0", {"episode": "B, 1", "times": 9_999_990}, {"episode": "A, 0, B, 3", "times": 4}]
+    scenario = {"world": {"states": ["A", "B"], "actions": []}, "algorithm": "batch-td", "gamma": 1}
+    replay = rltrace.replay(scenario | {"episodes": episodes, "notes": {"episode 5000000": "Halfway."}})
+    assert replay.value("V(A)") == Fraction(9_999_990 + 12, 9_999_995)
+    assert "End of episode 5000000" in (text := replay.render()) and "after 10,000,000 steps" in text
+    assert replay.updates[0]["episode"] == 9_999_995
+
+
+def test_values_asked_for_in_order_take_one_run(monkeypatch):
+    replay = rltrace.replay("cliff-walking", sample={"steps": 300})
+    updates, runs, begin = replay.updates, [], Run.frames_as_computed
+    monkeypatch.setattr(Run, "frames_as_computed", lambda run: runs.append(run) or begin(run))
+    for update in [*updates, updates[7]]:
+        assert float(replay.value(update["cell"], f"step {update['step']}")) == update["new"]
+        assert replay.value(update["cell"]) == replay.value(update["cell"], "end")
+    assert len(runs) == 2

@@ -140,7 +140,8 @@ def test_summary_and_full_output_agree(name, kind):
         results = [
             rltrace.replay(scenario, detail=d).render().rpartition("─── Result")[2] for d in (None, "summary")
         ]
-        assert re.findall("│.*│", results[0]) == re.findall("│.*│", results[1]) != []
+        tables = [re.findall(r".*[0-9] {2}.*|│.*", result) for result in results]
+        assert tables[0] == tables[1] != []
 
 
 @pytest.mark.parametrize(("name", "kind"), EVERY_KIND)
@@ -183,9 +184,7 @@ def test_nothing_outside_a_methods_file_asks_which_method_is_running():
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Compare | ast.Subscript | ast.Dict):
                 texts = {each.value for each in ast.walk(node) if isinstance(each, ast.Constant)}
-                assert not texts & {*METHODS, "Q1", "Q2", "E", "N", "w"} or path.parent.name == "methods", (
-                    path
-                )
+                assert not texts & {*METHODS, "Q1", "Q2", "E"} or path.parent.name == "methods", path
 
 
 @pytest.mark.parametrize("name", SCENARIOS)

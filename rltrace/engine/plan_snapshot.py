@@ -130,6 +130,10 @@ class PlanSnapshot(Snapshot):
             return []
         return [self.backup(s) for s in (self.world.states if states is None else states)]
 
+    def new_values(self) -> dict[Cell, Number]:
+        states = () if self.plan.kind is PlanKind.REST else self.world.states
+        return {Cell("V", s): _plain(value) for s, value in zip(states, self.plan.after, strict=False)}
+
     def working(self, quantity: Quantity) -> Term | None:
         name, s, a = quantity
         if s not in self.world.index:

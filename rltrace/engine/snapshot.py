@@ -60,6 +60,10 @@ class Snapshot(ABC):
     def working(self, quantity: Quantity) -> Term | None:
         """How this frame came by the value, if it did."""
 
+    def new_values(self) -> dict[Cell, Number]:
+        """The last value of each cell that `updates` writes."""
+        return {update.cell: update.new for update in self.updates()}
+
     def greedy(self, s: str) -> tuple[str, ...]:
         return self.scenario.ties.among(self.best(s))
 

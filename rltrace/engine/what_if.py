@@ -86,6 +86,9 @@ class _Base:
         scenario = replace(
             self.scenario, sample=Sample(), leader=None, overwrites=kept, notes=(), errata=(), expect=()
         )
+        for draw in (draw for draw in scenario.algorithm.draws if draw.impossible):
+            still_possible = (scenario[draw.key] or [])[: (last_step - 1) * draw.per_step(scenario)]
+            scenario = scenario.with_values({draw.key.attribute: still_possible})
 
         def run(script: list[Episode], asked: Player | None = None) -> Run:
             fork = Fork(self.trunk.scenario, self.shared.episodes, Streams.of(random.random))

@@ -82,7 +82,7 @@ def every_update(scenario: Scenario, most: int) -> dict[Ask, Value]:
     run, questions = Run(scenario), dict[Ask, Value]()
     for frame in run:
         if not is_fixed_point(frame, scenario):
-            questions |= {(frame.moment, update.cell): update.new for update in run.snapshot(frame).updates()}
+            questions |= {(frame.moment, cell): new for cell, new in run.snapshot(frame).new_values().items()}
         limits.within(
             len(questions), most, "questions or more", None, "Use a shorter run or a smaller world."
         )

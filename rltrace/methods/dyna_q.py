@@ -7,7 +7,7 @@ from rltrace.methods.keys import ALPHA, GAMMA
 from rltrace.model import limits
 from rltrace.model.errors import InputError, listed
 from rltrace.model.events import Drawn, Frame
-from rltrace.model.keys import Fault, Key
+from rltrace.model.keys import Key
 from rltrace.model.method import Method, NamedDraw, Store, Task
 from rltrace.model.scenario import Scenario
 from rltrace.parsing.nodes import Node, Scalar
@@ -86,11 +86,6 @@ def _read_replays(node: Node, scenario: Scenario) -> Iterator[tuple[str, str]]:
                 yield s, row.known(index + 1, "action", legal[s], s)
 
 
-def _faults(scenario: Scenario) -> Iterator[Fault]:
-    if scenario[REPLAYS] and not scenario[PLANNING]:
-        yield Fault("replays", "with planning 0, nothing is replayed", "Remove replays, or raise planning.")
-
-
 def _shown(pair: tuple[str, str]) -> str:
     return f"({','.join(pair)})"
 
@@ -134,6 +129,5 @@ METHOD = Method(
     convention="After each step's own Q-learning update come those of the replayed pairs, in order, "
     "each on the last reward and next state seen for its pair.",
     seeks_optimum=True,
-    faults=_faults,
     remarks=_remarks,
 )

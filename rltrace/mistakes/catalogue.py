@@ -1,9 +1,9 @@
 """The catalogue of mistakes, which errata, check, the quiz and marking share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from rltrace.mistakes.precision import holds, is_right
+from rltrace.mistakes.precision import holds, is_right, number_in
 from rltrace.model.quantities import Claim, Quantity, Value
 from rltrace.model.terms import Term
 
@@ -38,18 +38,29 @@ class Rival(NamedTuple):
     mistake: str
     value: Value
     working: Term | None = None
-    detail: str = ""  # a text for this case, in place of the catalogue's
+    detail: str | Callable[[], str] = ""  # a text for this case, in place of the catalogue's
     written_to: Quantity | None = None  # if that is another cell
 
     @property
     def how(self) -> str:
-        return self.detail or CATALOGUE[self.mistake]
+        return self.detail() if callable(self.detail) else self.detail or CATALOGUE[self.mistake]
+
+
+def _near(rivals: Iterable[Rival], claim: Claim, digits: int) -> Iterable[Rival]:
+    """Most rivals are far off, which floats tell much sooner than fractions do."""
+    if (given := number_in(claim.value)) is None:
+        return rivals
+    centre = float(given)
+    reach = 0.02 * abs(centre) + 10.0**-digits + float(claim.margin or 0) + 1e-8
+    return [
+        r for r in rivals if (value := number_in(r.value)) is not None and abs(float(value) - centre) <= reach
+    ]
 
 
 def fitting(rivals: Iterable[Rival], claim: Claim, digits: int) -> list[Rival]:
     """Every mistake that gives the claim's number, once each, likeliest first."""
     found: dict[str, Rival] = {}
-    for rival in rivals:
+    for rival in _near(rivals, claim, digits):
         if holds(claim, rival.value) or is_right(claim.value, rival.value, digits):
             found.setdefault(rival.mistake, rival)
     return sorted(found.values(), key=lambda rival: _RANK[rival.mistake])

@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from rltrace.model.numbers import Number, as_fraction, decimal_places, equal, leading_place, size
+from rltrace.model.numbers import Number, as_fraction, decimal_places, equal, leading_place
 from rltrace.model.quantities import Claim, Value
 
 _FLOAT_NOISE = 1e-6  # relative; enough for a few steps in single precision
@@ -46,9 +46,12 @@ def is_unrounded(given: Value, value: Value) -> bool:
 
 def is_rounded_to(decimals: int, given: Number, value: Number) -> bool:
     """A half may go either way."""
-    scale = Fraction(10) ** decimals
-    units = as_fraction(given) * scale
-    return units.denominator == 1 and size(units - as_fraction(value) * scale) <= _HALF
+    (a, b), (c, d) = as_fraction(given).as_integer_ratio(), as_fraction(value).as_integer_ratio()
+    up, down = 10 ** max(decimals, 0), 10 ** max(-decimals, 0)
+    is_that_short = a * up % (b * down) == 0
+    return bool(
+        is_that_short and abs(a * d - c * b) * up * _HALF.denominator <= b * d * down * _HALF.numerator
+    )
 
 
 def is_right(given: Value, value: Value, digits: int) -> bool:

@@ -1,8 +1,10 @@
 """Mistakes within one piece of working. Each is a change to its tree, so it serves every algorithm."""
 
+import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 
 from rltrace.mistakes.catalogue import Rival
 from rltrace.model.events import Frame
@@ -35,7 +37,9 @@ class Context:
         return Notation(self.scenario.digits).equation(name, value)
 
 
-def _rival(mistake: str, term: Term, detail: str = "", written_to: Cell | None = None) -> Rival:
+def _rival(
+    mistake: str, term: Term, detail: str | Callable[[], str] = "", written_to: Cell | None = None
+) -> Rival:
     return Rival(mistake, term.value, term, detail, written_to)
 
 
@@ -55,8 +59,8 @@ def _with_powers(term: Term, change: Callable[[int], int]) -> Term:
     def product(part: Term) -> Term | None:
         if part.kind != "*" or not (power := _power_of_gamma(part.children[0])):
             return None
-        gamma, rest = part.children[0].find("gamma"), replace(part, children=part.children[1:])
-        rest = rest if len(rest.children) > 1 else rest.children[0]
+        gamma, others = part.children[0].find("gamma"), part.children[1:]
+        rest = Term("*", others) if len(others) > 1 else others[0]
         return gamma ** change(power) * rest if gamma and change(power) else rest
 
     return term.rewritten(product)
@@ -68,11 +72,13 @@ def _without(term: Term, roles: Sequence[str]) -> Term | None:
         return None
     children = [_without(child, roles) for child in term.children]
     kept = tuple(child for child in children if child)
+    if len(kept) == len(children) and all(map(operator.is_, kept, term.children)):
+        return term
     if term.kind == "+":
-        return replace(term, children=kept) if len(kept) > 1 else next(iter(kept), None)
+        return Term("+", kept) if len(kept) > 1 else next(iter(kept), None)
     if term.kind == "*" and len(kept) < len(children):
         return None
-    return replace(term, children=tuple(child or leaf("", ZERO) for child in children))
+    return Term(term.kind, tuple(child or leaf("", ZERO) for child in children), term.role, cell=term.cell)
 
 
 def _about_the_target(context: Context) -> Iterator[Rival]:
@@ -182,21 +188,24 @@ def _with_next_value(term: Term, new: Term) -> Term:
 
 
 def _with_cells(term: Term, values: Mapping[Cell, Number]) -> Term:
-    return term.rewritten(
-        lambda part: (
-            replace(part, number=values[part.cell])
-            if part.kind == "leaf" and part.cell and part.cell in values
-            else None
-        )
-    )
+    def changed(part: Term) -> Term | None:
+        cell = None if part.children else part.cell
+        return leaf(part.role, values[cell], cell) if cell and cell in values else None
+
+    return term.rewritten(changed)
+
+
+def _as_it_was(context: Context, cell: Cell, value: Number) -> str:
+    return f"with {context.says(cell, value)}, as it was before an earlier update"
 
 
 def _misread_cells(context: Context) -> Iterator[Rival]:
     term, scenario = context.term, context.scenario
     for cell, values in context.earlier.items():
         for value in values:
-            detail = f"with {context.says(cell, value)}, as it was before an earlier update"
-            yield _rival("stale-value", _with_cells(term, {cell: value}), detail)
+            yield _rival(
+                "stale-value", _with_cells(term, {cell: value}), partial(_as_it_was, context, cell, value)
+            )
     if len(context.earlier) > 1:
         for age in (0, -1):
             yield _rival(

@@ -67,7 +67,9 @@ class NamedDraw(NamedTuple):
     show: Callable[[Any], str]  # a value, as a reader sees it
     per_step: "Callable[[Scenario], int]" = lambda _: 1
     options: Sequence[object] = ()  # if they are always the same, and equally likely
-    impossible: str = ""  # why a forced value may be refused
+    impossible: str = (
+        ""  # why a forced value may be refused. Such values are dropped if the experience changes.
+    )
 
 
 class Method(NamedTuple):

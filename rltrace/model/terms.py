@@ -99,9 +99,13 @@ class Term:
         """`change` gives a term's replacement, or None to look inside it."""
         if (changed := change(self)) is not None:
             return changed
-        children = tuple([child.rewritten(change) for child in self.children])
-        is_same = all(map(operator.is_, children, self.children))
-        return self if is_same else Term(self.kind, children, self.role, self.number, self.cell)
+        children = None
+        for index, child in enumerate(self.children):
+            new = child.rewritten(change) if child.children else change(child) or child
+            if new is not child:
+                children = children or list(self.children)
+                children[index] = new
+        return Term(self.kind, tuple(children), self.role, self.number, self.cell) if children else self
 
 
 def leaf(role: str, number: Number, cell: Cell | None = None) -> Term:

@@ -66,6 +66,15 @@ class World:
 
     def outcomes(self, state: str, action: str) -> tuple[Outcome, ...]:
         """The distinct outcomes: those that repeat add up, and impossible ones go."""
+        if (state, action) not in self._outcomes:
+            self._outcomes[state, action] = self._added_up(state, action)
+        return self._outcomes[state, action]
+
+    @cached_property
+    def _outcomes(self) -> dict[tuple[str, str], tuple[Outcome, ...]]:
+        return {}
+
+    def _added_up(self, state: str, action: str) -> tuple[Outcome, ...]:
         total: dict[tuple[Number, str, Fraction], Fraction] = {}
         for probability, reward, next_state, spread in self.transitions[state, action]:
             key = (reward, next_state, spread)

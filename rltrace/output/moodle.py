@@ -37,8 +37,8 @@ def _html(blocks: Sequence[Block]) -> str:
 
 def _roundings(value: Number, digits: int) -> list[Number]:
     """A half may go either way."""
-    nearest = [rounded(value, digits), *(to_significant(value, count) for count in (3, 4, 5))]
-    mirrored = [2 * as_fraction(value) - each for each in nearest]
+    nearest = dict.fromkeys([rounded(value, digits), *(to_significant(value, count) for count in (3, 4, 5))])
+    mirrored = [2 * as_fraction(value) - each for each in nearest if each != value]
     return list(dict.fromkeys([*nearest, *(each for each in mirrored if is_right(each, value, digits))]))
 
 

@@ -61,5 +61,10 @@ def with_episodes(scenario: Scenario, episodes: Iterable[Episode]) -> dict[str, 
     """The scenario's document with other experience, and without what was said about its own."""
     dropped = ("about", "sample", "experiment", "notes", "expect", "errata")
     document = {key: value for key, value in scenario.document.items() if key not in dropped}
+    for draw in scenario.algorithm.draws:
+        if forced := scenario[draw.key]:
+            document[draw.key.name] = list(map(draw.write, forced))
+        else:
+            document.pop(draw.key.name, None)
     rows = [_written(episode, scenario) for episode in episodes]
     return document | {"episodes": rows} if rows else document

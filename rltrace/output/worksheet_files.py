@@ -39,8 +39,6 @@ def _what_was_drawn(scenario: Scenario) -> dict[str, Any]:
     if scenario.init:
         cells = {str(cell): in_full(value) for cell, value in scenario.init.items()}
         keys["init"] = {"default": in_full(scenario.default_value or 0), **cells}
-    for draw in scenario.algorithm.draws:
-        keys[draw.key.name] = list(map(draw.write, scenario[draw.key]))
     if scenario.algorithm.draws_among_ties:
         keys["ties"] = list(scenario.ties.ranking)
     if scenario.sweeps:

@@ -43,12 +43,25 @@ class LookAheads(dict[str, Number]):
         return total(π[a] * Q for a, Q in self.items())
 
 
+def _once_each(target: Callable[[Number, str], Any]) -> Callable[[Number, str], Any]:
+    """Actions often share outcomes. Rewards go by their identity, as hashing a fraction is slow."""
+    known: dict[tuple[int, str], Any] = {}
+
+    def once(r: Number, s2: str) -> Any:
+        if (id(r), s2) not in known:
+            known[id(r), s2] = target(r, s2)
+        return known[id(r), s2]
+
+    return once
+
+
 class ExactState(NamedTuple):
     outcomes: Outcomes
 
     def expected(self, target: Callable[[Number, str], Number]) -> LookAheads:
+        once = _once_each(target)
         return LookAheads(
-            {a: total(p * target(r, s2) for p, r, s2, _ in own) for a, own in self.outcomes.items()}
+            {a: total(p * once(r, s2) for p, r, s2, _ in own) for a, own in self.outcomes.items()}
         )
 
 
@@ -77,10 +90,11 @@ class TracedState(NamedTuple):
     names_look_aheads: bool = True
 
     def expected(self, target: Callable[[Term, str], Term]) -> TracedLookAheads:
-        def look_ahead(a: str) -> Term:
-            outcomes = self.world.outcomes(self.state, a)
+        once = _once_each(lambda r, s2: target(leaf("rewards", r), s2))
+
+        def look_ahead(a: str) -> Any:
             return total(
-                leaf("probabilities", p) * target(leaf("rewards", r), s2) for p, r, s2, _ in outcomes
+                leaf("probabilities", p) * once(r, s2) for p, r, s2, _ in self.world.outcomes(self.state, a)
             )
 
         return TracedLookAheads(

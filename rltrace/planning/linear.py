@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Matrix = Any  # a NumPy array, or SciPy's sparse one
 _MOST_DENSE = 40_000  # entries
-_MOST_FILL = 40_000_000  # entries that elimination may have to keep
+_QUICK_ELIMINATION = 300_000_000  # multiplications
 _KRYLOV_DEPTH, _RESTARTS = 40, 200
 _ROUNDS, _SWEEPS_A_ROUND = 32, 16
 
@@ -28,15 +28,16 @@ def matrix(entries: Floats, rows: Any, columns: Any, height: int, width: int) ->
 def solver_for(links: Matrix) -> Callable[[Matrix, Floats], Floats | None]:
     """Elimination fills in at most the band round the diagonal, which is narrow in most worlds."""
     size = links.shape[0]
-    if size**2 <= _MOST_FILL:
+    if size**3 <= _QUICK_ELIMINATION:
         return by_elimination
     from scipy.sparse.csgraph import reverse_cuthill_mckee
 
     place = np.argsort(reverse_cuthill_mckee(links))
     rows, columns = (place[ends] for ends in links.nonzero())
-    widths = np.zeros(size, int)
-    np.maximum.at(widths, np.maximum(rows, columns), np.abs(rows - columns))
-    return by_elimination if widths.sum() <= _MOST_FILL else by_gmres
+    widths = np.zeros(size)
+    np.maximum.at(widths, np.maximum(rows, columns), np.abs(rows - columns).astype(float))
+    is_as_narrow_as_a_map = widths.mean() <= 4 * size**0.5
+    return by_elimination if is_as_narrow_as_a_map or widths @ widths <= _QUICK_ELIMINATION else by_gmres
 
 
 def by_elimination(M: Matrix, r: Floats) -> Any:

@@ -139,6 +139,8 @@ def apply_settings(
     aside = (
         {*_ABOUT_THE_RUN, *(_WAYS_TO_ACT - changed if changed & _WAYS_TO_ACT else ())} if changed else set()
     )
+    if changed & {"world", "episodes"}:
+        aside |= {draw.key.name for method in METHODS.values() for draw in method.draws if draw.impossible}
     aside -= given - set(_ABOUT_THE_RUN)
     result = applied(_without(document, aside)) if aside else result
 

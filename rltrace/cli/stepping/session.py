@@ -187,7 +187,8 @@ class Session:
         if not (name := self._ask("Save as (a new file):")):
             raise Cancelled
         path = FilePath(os.path.expanduser(name if FilePath(name).suffix else f"{name}.yaml"))
-        write_new(path, as_yaml(with_episodes(self.scenario, episodes_in(self.pages.path.so_far()))))
+        episodes = episodes_in(self.pages.path.so_far())
+        write_new(path, as_yaml(with_episodes(self.pages.cursor.scenario, episodes)))
         return f"Saved. Replay it with: rltrace run {path}"
 
 
