@@ -1,5 +1,6 @@
 """The entry point: the list of commands, and the one place where errors become messages."""
 
+import atexit
 import errno
 import gc
 import os
@@ -93,6 +94,9 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # A run makes many small objects and hardly any cycles.
     gc.set_threshold(100_000, 20, 100)
+    atexit.register(gc.freeze)  # Nothing needs collecting on the way out.
+    # Idle threads of NumPy's own would take the cores from those of an experiment.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         _run_command()
     except InputError as error:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from statistics import median
 
 import numpy as np
 import plotille
@@ -52,7 +53,7 @@ def chart_lines(panel: Panel, labels: Sequence[str], width: int) -> list[Line]:
     true_values = sorted({curve.true_value for _, curve in shown if curve.true_value is not None})
     for value in true_values:
         draw([0, last], [value, value], _TRUE, 1)
-    banded = [curve for _, curve in shown if np.median(curve.margin) > (high - low) / _HEIGHT / 2]
+    banded = [curve for _, curve in shown if median(curve.margin) > (high - low) / _HEIGHT / 2]
     for curve in banded:
         for sign in (-1, 1):
             draw(curve.x.tolist(), (curve.mean + sign * curve.margin).tolist(), _BAND, 2)

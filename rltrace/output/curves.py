@@ -30,7 +30,7 @@ def panels(results: Sequence[Simulation], asked: Sequence[str], most: int | None
 
 def thinned(curve: Curve, points: int) -> Curve:
     """Neighbours are averaged, until there are no more than this many points."""
-    firsts = np.unique(np.linspace(0, len(curve.x), points, endpoint=False).astype(np.intp))
+    firsts = np.linspace(0, len(curve.x), min(points, len(curve.x)), endpoint=False).astype(np.intp)
     counts = np.diff(firsts, append=len(curve.x))
     x, mean, sd, margin = (
         np.add.reduceat(part, firsts) / counts for part in (curve.x, curve.mean, curve.sd, curve.margin)

@@ -38,9 +38,12 @@ class Categoricals:
 
     def __init__(self, first: Any, limits: Any, items: Any) -> None:
         self.first, self.limits, self.items = first, limits, items
+        self.are_all_sure = len(items) == len(first) - 1
 
     def draw(self, which: int, stream: Stream) -> Any:
         """The place of an item. Nothing is drawn where there is only one."""
+        if self.are_all_sure:
+            return which
         place, count = np.int64(self.first[which]), np.int64(self.first[which + 1] - self.first[which])
         u = stream.uniform() if count > 1 else 0.0
         while count > 1:

@@ -65,7 +65,7 @@ class Design:
 
         # A look at a table costs as much as many steps, so large tables are looked at less often.
         looks = min(100, max(10, 10 * self.amount // self.cell_count))
-        self.checkpoints = np.unique(np.linspace(0, self.amount, looks + 1).round().astype(int))
+        self.checkpoints = np.array(sorted({*np.linspace(0, self.amount, looks + 1).round().astype(int)}))
         if scenario.algorithm.learns is Learns.AT_THE_END:
             self.checkpoints = self.checkpoints[-1:]
         measured = len(self.checkpoints) * (2 + len(self.watched_cells))

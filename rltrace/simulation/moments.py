@@ -18,16 +18,14 @@ class Moments:
 
     @classmethod
     def of(cls, rows: Floats) -> "Moments":
-        is_unknown = np.isnan(rows)
-        count = len(rows) - is_unknown.sum(axis=0, dtype=float)
         # From one run's value, so that runs that agree have exactly that mean and no spread.
         origin = np.nan_to_num(rows[0])
-        offsets = rows - origin
-        offsets[is_unknown] = 0
-        mean = offsets.sum(axis=0) / np.maximum(count, 1)
-        offsets -= mean
-        offsets[is_unknown] = 0
-        return cls(count, origin + mean, np.einsum("rc,rc->c", offsets, offsets))
+        offsets, count = rows - origin, np.full(len(origin), float(len(rows)))
+        if np.isnan(sums := offsets.sum(axis=0)).any():
+            count -= np.isnan(offsets).sum(axis=0)
+            sums = np.nan_to_num(offsets, copy=False).sum(axis=0)
+        mean = sums / np.maximum(count, 1)
+        return cls(count, origin + mean, np.maximum(np.einsum("rc,rc->c", offsets, offsets) - mean * sums, 0))
 
     def add(self, other: "Moments") -> None:
         """By the formula of Chan, Golub and LeVeque."""

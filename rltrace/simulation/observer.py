@@ -23,14 +23,16 @@ class Measures:
         self.table, self.optimality, self.rows = table, Optimality(design.index, design.truth), rows
         self.cells, self.numbers = storage.cells, storage.tables[design.scenario.algorithm.main_table]
         self.true_values, self.watched = design.truth.table, design.watched_cells
+        self.is_derived = design.scenario.algorithm.main_table not in design.scenario.stored_tables
 
     def write(self, place: int) -> None:
         """It writes the distance, whether the greedy policy is optimal, and the watched cells."""
         squares, known, numbers, true_values = 0.0, 0, self.numbers, self.true_values
+        for cell in range(len(numbers) - 1 if self.is_derived else 0):
+            numbers[cell] = self.table.number(cell)
         for cell in range(len(numbers) - 1):
-            numbers[cell] = value = self.table.number(cell)
-            if value == value:
-                squares += (value - true_values[cell]) * (value - true_values[cell])
+            if numbers[cell] == numbers[cell]:
+                squares += (numbers[cell] - true_values[cell]) * (numbers[cell] - true_values[cell])
                 known += 1
         self.rows[place] = math.sqrt(squares / known) if known else math.nan
         self.rows[place + 1] = self.optimality.is_met_by(numbers)
