@@ -153,7 +153,8 @@ class CompiledAgent:
             return np.int64(self.script.actions[self.turn])
         if self.index.first_action[s + 1] == first + 1:
             return first
-        return first + self.rule.draw(Q.row(s), parameter, self.shares_ties, self.stream.uniform())
+        place = self.rule.draw(Q.row(s), parameter, self.shares_ties, self.stream.uniform())
+        return np.int64(np.uint32(first + place))  # Known to have no sign, it is a quicker index.
 
     def follow_policy(self, s: int) -> Any:
         if self.turn != _NONE:
