@@ -1,5 +1,6 @@
 """The learning rules once more, from their definitions, sharing no code with rltrace."""
 
+import math
 import random
 from collections import Counter
 from fractions import Fraction as F
@@ -60,7 +61,11 @@ class Oracle:
         self.init = scenario["init"] if isinstance(scenario["init"], dict) else {"default": scenario["init"]}
         self.cells, self.traces, self.updates, self.facts = {}, {}, [], {}
         self.writes, self.choices, self.sums = Counter(), Counter(), Counter()
-        self.t, self.k = 0, 1
+        self.t, self.k, self.model = 0, 1, {}
+        self.replays = iter(scenario.get("replays", ()))
+        self.weights = {name: F(w) for name, w in scenario.get("weights", {}).items()}
+        rows = [row.split(", ") for row in scenario.get("features", ())]
+        self.features = {self.cell(*row[:2]): list(map(F, row[-len(self.weights) :])) for row in rows}
         self.note_policy("start", self.legal, 1)
         for episode in scenario["episodes"]:
             self.play(steps_of(episode))
@@ -71,6 +76,8 @@ class Oracle:
         return f"V({s})" if self.algorithm in LEARN_V else f"{table}({s},{a})"
 
     def read(self, cell):
+        if self.weights:
+            return sum(w * f for w, f in zip(self.weights.values(), self.features[cell], strict=True))
         return self.cells.get(cell, F(self.init.get(cell, self.init["default"])))
 
     def value(self, s, a, table="Q"):
@@ -92,16 +99,21 @@ class Oracle:
     def policy(self, s, t):
         if "policy" in self.scenario:
             return {a: F(self.scenario["policy"][s][a]) for a in self.legal[s]}
+        if "temperature" in self.scenario:
+            tau = scheduled(self.scenario["temperature"], t, self.k, self.choices[s] + 1)
+            top = max(self.value(s, a) for a in self.legal[s])
+            weights = {a: math.exp((self.value(s, a) - top) / tau) for a in self.legal[s]}
+            return {a: weight / sum(weights.values()) for a, weight in weights.items()}
         epsilon, best = self.epsilon(s, t), self.greedy(s)
         return {
             a: epsilon / len(self.legal[s]) + (a in best) * (1 - epsilon) / len(best) for a in self.legal[s]
         }
 
     def note_policy(self, moment, states, t):
-        if "epsilon" in self.scenario:
+        if "epsilon" in self.scenario or "temperature" in self.scenario:
             for s in states:
                 self.facts |= {(moment, f"pi({a}|{s})"): p for a, p in self.policy(s, t).items()}
-                if not counts(self.scenario["epsilon"], "n"):
+                if not counts(self.scenario.get("epsilon", "n"), "n"):
                     self.facts[moment, "epsilon"] = self.epsilon(s, t)
 
     def write(self, cell, new):
@@ -113,7 +125,12 @@ class Oracle:
         self.sums[cell] += target
         if "alpha" in self.scenario:
             alpha = scheduled(self.scenario["alpha"], self.t, self.k, self.writes[cell])
-            self.write(cell, (1 - alpha) * self.read(cell) + alpha * target)
+            if self.weights:
+                change = alpha * (target - self.read(cell))
+                for name, f in zip(self.weights, self.features[cell], strict=True):
+                    self.weights[name] += change * f
+            else:
+                self.write(cell, (1 - alpha) * self.read(cell) + alpha * target)
         else:
             self.write(cell, self.sums[cell] / self.writes[cell])
 
@@ -144,6 +161,9 @@ class Oracle:
                 self.spread(step)
             elif self.algorithm not in MONTE_CARLO:
                 self.one_step(step)
+                self.model[f"{step.s}, {step.a}"] = step
+                for _ in range(self.scenario.get("planning", 0)):
+                    self.one_step(self.model[next(self.replays)])
         if self.algorithm in MONTE_CARLO:
             self.average_returns(steps)
         elif steps[-1].s2 == END:
@@ -155,7 +175,7 @@ class Oracle:
         table = f"Q{self.scenario['coin'][self.t - 1]}" if self.algorithm == "double-q" else "Q"
         if s2 in (END, None):
             ahead = 0
-        elif self.algorithm == "q-learning":
+        elif self.algorithm in ("q-learning", "dyna-q"):
             ahead = max(self.value(s2, b) for b in self.legal[s2])
         elif self.algorithm == "expected-sarsa":
             ahead = sum(p * self.value(s2, b) for b, p in self.policy(s2, self.t).items())
@@ -241,7 +261,23 @@ def random_scenario(seed, algorithm):
         scenario["n"] = rng.randint(1, 4)
     if algorithm == "double-q":
         scenario["coin"] = [rng.randint(1, 2) for _ in range(20)]
+    if algorithm == "dyna-q":
+        scenario["planning"], scenario["episodes"] = rng.randint(0, 2), scenario["episodes"][:2]
+        scenario["replays"] = random_replays(rng, scenario)
     return scenario
+
+
+def random_replays(rng, scenario):
+    pairs = [f"{step.s}, {step.a}" for episode in scenario["episodes"] for step in steps_of(episode)]
+    return [rng.choice(pairs[: t + 1]) for t in range(len(pairs)) for _ in range(scenario["planning"])]
+
+
+def with_features(scenario, seed):
+    rng, legal = random.Random(seed), scenario["world"]["actions"]
+    cells = legal if scenario["algorithm"] in LEARN_V else [f"{s}, {a}" for s in legal for a in legal[s]]
+    weights = {name: rng.choice(["0", "1", "-2.5"]) for name in "uvw"[: rng.randint(1, 3)]}
+    rows = [", ".join([cell, *(rng.choice(["0", "1", "0.5", "-1"]) for _ in weights)]) for cell in cells]
+    return {"alpha": "0.1"} | scenario | {"init": "0", "weights": weights, "features": rows}
 
 
 def exact_updates(replay):

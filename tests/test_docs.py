@@ -14,7 +14,7 @@ import yaml
 from rltrace.cli.main import COMMANDS, build_app
 from rltrace.methods import METHODS
 from rltrace.mistakes.catalogue import CATALOGUE
-from rltrace.reading import keys
+from rltrace.reading import inner_keys, keys
 from tests.running import ROOT, cli, write
 
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
@@ -77,7 +77,9 @@ def test_everything_is_documented():
         o for c in (group, *group.commands.values()) for p in c.params for o in p.opts if o.startswith("-")
     }
     assert [name for name in (*flags, *CATALOGUE) if f"`{name}" not in TEXTS["commands.md"]] == []
-    every_key = keys.SCENARIO_KEYS | keys.WORLD_KEYS | keys.EXPERIMENT_KEYS | keys.EPISODE_KEYS
+    every_key = (
+        keys.SCENARIO_KEYS | inner_keys.WORLD_KEYS | inner_keys.EXPERIMENT_KEYS | inner_keys.EPISODE_KEYS
+    )
     words = [*every_key, *METHODS, *(choice for key in every_key.values() for choice in key.choices)]
     assert [word for word in words if f"`{word}" not in TEXTS["format.md"]] == []
 

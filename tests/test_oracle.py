@@ -17,9 +17,11 @@ from tests.oracle import (
     legal_actions,
     policy_values,
     random_episode,
+    random_replays,
     random_rows,
     random_scenario,
     steps_of,
+    with_features,
     world_of,
 )
 
@@ -32,6 +34,7 @@ CONTROL = [
     "double-q",
     "n-step-sarsa",
     "sarsa-lambda",
+    "dyna-q",
 ]
 PREDICTION = [algorithm for algorithm in LEARN_V if algorithm != "batch-td"]
 
@@ -113,6 +116,8 @@ def test_a_long_run_stays_right_after_it_passes_to_floats(algorithm):
         scenario["ties"] = "first"
     if "coin" in scenario:
         scenario["coin"] = [rng.randint(1, 2) for _ in range(250)]
+    if "replays" in scenario:
+        scenario["replays"] = random_replays(rng, scenario)
     updates = rltrace.replay(scenario).updates
     assert updates[-1]["exact"] is None
     assert_updates_close(updates, scenario)
@@ -158,3 +163,29 @@ def test_batch_td_solves_the_model_that_the_episodes_imply():
         expected = kept | policy_values(rows, 0.9, {s: {"any": 1} for s in visits})
         del expected[END]
         assert rltrace.replay(scenario).final["V"] == close_to(expected, 1e-12), scenario
+
+
+@pytest.mark.parametrize(
+    "algorithm", [a for a in CONTROL + PREDICTION if "lambda" not in a and a != "double-q"]
+)
+def test_features_move_the_weights_by_alpha_delta_f(algorithm):
+    for seed in range(30):
+        scenario = with_features(random_scenario(seed, algorithm), seed)
+        replay, oracle = rltrace.replay(scenario), Oracle(scenario)
+        assert replay.final["w"] == close_to(oracle.weights), scenario
+        assert {cell: replay.value(cell) for cell in oracle.features} == close_to(
+            {c: oracle.read(c) for c in oracle.features}
+        )
+        for (moment, quantity), value in oracle.facts.items():
+            assert replay.value(quantity, at=moment) == close_to(value), (moment, quantity, scenario)
+
+
+@pytest.mark.parametrize("algorithm", CONTROL)
+def test_softmax_probabilities_and_the_updates_under_them(algorithm):
+    for seed in range(15):
+        scenario = random_scenario(seed, algorithm)
+        scenario["temperature"] = scenario.pop("epsilon")
+        replay = rltrace.replay(scenario)
+        assert_updates_close(replay.updates, scenario)
+        for (moment, quantity), value in Oracle(scenario).facts.items():
+            assert replay.value(quantity, at=moment) == close_to(value), (moment, quantity, scenario)

@@ -57,3 +57,20 @@ def test_a_bandit_with_one_over_n_holds_the_mean_whatever_it_started_from(alpha)
             paid[s, a].append(r)
             means.append((f"Q({s},{a})", F(sum(paid[s, a]), len(paid[s, a]))))
         assert updates(scenario, alpha=alpha) == means, scenario
+
+
+def test_dyna_q_without_planning_is_q_learning():
+    for seed in SEEDS:
+        scenario = random_scenario(seed, "q-learning")
+        assert updates(scenario, algorithm="dyna-q", planning=0) == updates(scenario), scenario
+
+
+@pytest.mark.parametrize("algorithm", ["sarsa", "q-learning", "expected-sarsa", "n-step-sarsa", "dyna-q"])
+def test_a_feature_for_each_cell_is_the_table(algorithm):
+    for seed in SEEDS:
+        scenario = random_scenario(seed, algorithm) | {"init": 0}
+        pairs = [f"{s}, {a}" for s, actions in scenario["world"]["actions"].items() for a in actions]
+        weights = {f"f{i}": 0 for i in range(len(pairs))}
+        features = [", ".join([pair, *(str(int(pair == other)) for other in pairs)]) for pair in pairs]
+        linear = updates(scenario, weights=weights, features=features)
+        assert [new for _, new in linear] == [new for _, new in updates(scenario)], scenario

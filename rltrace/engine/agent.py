@@ -6,9 +6,9 @@ from typing import Any
 
 from rltrace.engine.chance import Stream, needs_policy
 from rltrace.engine.experience import DRAWN, impossible_draw
-from rltrace.engine.journal import Parameter
 from rltrace.engine.storage import OutcomeCounts, Table
 from rltrace.engine.timeline import Timeline
+from rltrace.engine.traced import Parameter, Traced
 from rltrace.model.episode import Ending
 from rltrace.model.errors import InputError
 from rltrace.model.events import Averaging, BestAction, Choice, Drawn, Frame, ImpliedModel, Transition, Update
@@ -218,7 +218,9 @@ class ReplayAgent:
         values = {s: V.number(s) for s in self.legal}
         values |= implied_values(counts, values, self.scenario, self.journal.is_exact)
         ends = dict.fromkeys((s2 for own in counts.values() for _, s2 in own), Fraction(0))
-        return {s: leaf("next_values", value, Cell(V.name, s)) for s, value in (ends | values).items()}
+        return {
+            s: Traced(leaf("next_values", value, Cell(V.name, s))) for s, value in (ends | values).items()
+        }
 
     def overwrite(self, frame: Frame, cells: Mapping[Cell, Number]) -> None:
         """Sets cells as somebody else has them, with what follows from that."""

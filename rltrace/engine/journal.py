@@ -1,10 +1,11 @@
-"""The record of a replay. While it is tracing, operands are Terms and writes are events."""
+"""The record of a replay. While it is tracing, operands are Traced and writes are events."""
 
 import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from rltrace.engine.traced import Parameter, Traced, plain
 from rltrace.model import limits
 from rltrace.model.events import Event
 from rltrace.model.numbers import ZERO, Number, subscripted, too_long
@@ -21,39 +22,6 @@ def return_name(turn: int) -> Cell:
     return Cell(subscripted("g", turn))
 
 
-class Parameter:
-    """A number such as γ, which a method holds while the run goes over to floats or stops being traced."""
-
-    def __init__(self, role: str, number: Number, journal: "Journal") -> None:
-        self.role, self.number, self.journal = role, number, journal
-
-    @property
-    def value(self) -> Value:
-        return leaf(self.role, self.number) if self.journal.is_tracing else self.number
-
-    def __mul__(self, other: Value) -> Value:
-        own = leaf(self.role, self.number) if self.journal.is_tracing else self.number
-        return own * (other.value if type(other) is Parameter else other)
-
-    def __rmul__(self, other: Value) -> Value:
-        return other * self.value
-
-    def __add__(self, other: Value) -> Value:
-        return self.value + other
-
-    def __radd__(self, other: Value) -> Value:
-        return other + self.value
-
-    def __sub__(self, other: Value) -> Value:
-        return self.value - other
-
-    def __rsub__(self, other: Value) -> Value:
-        return other - self.value
-
-    def __pow__(self, exponent: int) -> Value:
-        return self.value**exponent
-
-
 class Journal:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.is_exact, self.is_tracing = scenario, True, True
@@ -66,14 +34,14 @@ class Journal:
         self.stores: dict[int, str] = {}  # the name of each, by its identity
 
     def operand(self, role: str, number: Number) -> Value:
-        return leaf(role, number) if self.is_tracing else number
+        return Traced(leaf(role, number)) if self.is_tracing else number
 
     def plain(self, value: Value) -> Any:
-        return value.value if type(value) is Term else value
+        return plain(value)
 
     def checked(self, value: Value, why_float: str = limits.TOO_LONG) -> Any:
-        if type(value) is Term:
-            value = value.value
+        if isinstance(value, Traced):
+            value = plain(value)
         if type(value) is Fraction:
             if not too_long(value):
                 return value
@@ -87,27 +55,30 @@ class Journal:
 
     def named(self, name: str, value: Value) -> Value:
         number = self.checked(value)
-        if not self.is_tracing:
+        if not (self.is_tracing and isinstance(value, Traced)):
             return number
         role = "delta" if name == "δ" else name
-        return part(role, value, None if name == "target" else Cell(name)).worth(number)
+        return Traced(part(role, value.term, None if name == "target" else Cell(name)).worth(number))
 
     def read(self, store: Values, where: Where, value: Value) -> Value:
         if not self.is_tracing:
             return value
         cell = Cell(self.stores[id(store)], *(where if type(where) is tuple else (where,)))
-        if type(value) is not Term:
-            return leaf(ESTIMATE, ZERO, cell)
-        return part(ESTIMATE, value, cell)
+        return Traced(
+            part(ESTIMATE, value.term, cell) if type(value) is Traced else leaf(ESTIMATE, ZERO, cell)
+        )
 
     def change(self, new: Value, old: Value) -> Value:
         if not self.is_tracing:
             return new - old
-        *factors, error = new.children[-1].children
-        return Term("*", (*factors, part("delta", error, Cell("δ")))).worth(new.value - old.value)
+        change = (new - old).term
+        match new.term:
+            case Term("+", (first, Term("*", (*factors, error)))) if first.cell == old.term.cell:
+                return Traced(Term("*", (*factors, part("delta", error, Cell("δ")))).worth(change.value))
+        return Traced(change)
 
     def _row(self, store: Values, s: str) -> dict[str, Term]:
-        reads = {a: store[s, a] for a in self.scenario.world.legal[s]}
+        reads = {a: store[s, a].term for a in self.scenario.world.legal[s]}
         return {
             a: Term(t.kind, t.children, "values", t.number, t.cell).worth(t.value) for a, t in reads.items()
         }
@@ -117,11 +88,9 @@ class Journal:
         if not self.is_tracing:
             return 0 if has_ended else max(store.row(s))
         name = Cell(f"max {self.stores[id(store)]}", s, "·")
-        return (
-            leaf(ESTIMATE, ZERO, name)
-            if has_ended
-            else part(ESTIMATE, largest(self._row(store, s).values()), name)
-        )
+        if has_ended:
+            return Traced(leaf(ESTIMATE, ZERO, name))
+        return Traced(part(ESTIMATE, largest(self._row(store, s).values()), name))
 
     def average(self, store: Values, s: str, chances: Sequence[Number]) -> Value:
         """The products are added in tie order, and shown in the table's order."""
@@ -130,17 +99,17 @@ class Journal:
             return value
         name = Cell(f"Σ π·{self.stores[id(store)]}", s, "·")
         if not chances:
-            return leaf(ESTIMATE, ZERO, name)
+            return Traced(leaf(ESTIMATE, ZERO, name))
         π = dict(zip(self.scenario.ties.order(self.scenario.world.legal[s]), chances, strict=True))
         products = (leaf("probabilities", π[a]) * q for a, q in self._row(store, s).items())
-        return part(ESTIMATE, total(products), name).worth(value)
+        return Traced(part(ESTIMATE, total(products), name).worth(value))
 
     def return_from(self, t: int, rewards: Sequence[Number], returns: Sequence[Number]) -> Value:
         if not self.is_tracing:
             return returns[t]
         if len(rewards) - t <= LONGEST_SUM:
-            working = discounted_sum(rewards, t, self.gamma, self)
+            working = discounted_sum(rewards, t, self.gamma, self).term
         else:
             later = leaf("next_return", returns[t + 1], return_name(t + 2))
-            working = leaf("reward", rewards[t]) + self.gamma * later
-        return part("g", working, return_name(t + 1)).worth(returns[t])
+            working = leaf("reward", rewards[t]) + self.gamma.term * later
+        return Traced(part("g", working, return_name(t + 1)).worth(returns[t]))

@@ -205,7 +205,7 @@ class LearningSnapshot(Snapshot):
             journal, rewards = Journal(self.scenario), self.rewards_from(self.moment)
             returns = list(rewards)
             work_out_returns(rewards, self.scenario.gamma, journal, returns)
-            return part("g", journal.return_from(0, rewards, returns).children[0])
+            return part("g", journal.return_from(0, rewards, returns).term.children[0])
         if self.scenario.holds(quantity.name) is Holds.DERIVED:
             return self._derivation(quantity, self._after)
         if quantity.name in UPDATE_QUANTITIES:

@@ -7,6 +7,7 @@ from typing import Any
 
 from rltrace.engine.chance import Distributions
 from rltrace.engine.journal import Journal
+from rltrace.engine.traced import Traced
 from rltrace.model.events import Update
 from rltrace.model.memory import Memory, Rows, counts_of
 from rltrace.model.method import Holds, Store
@@ -21,7 +22,7 @@ _ROLES: dict[Holds | None, str] = {Holds.SUM: "total", Holds.COUNT: "count", Hol
 
 
 class Table(Values):
-    """Reading a cell gives a Term, and writing one records an update, while the run is traced."""
+    """While the run is traced, a cell that is read remembers its name, and a write records an update."""
 
     journal: Journal
 
@@ -52,16 +53,17 @@ class Table(Values):
         cell, last = Cell(self.name, s, a), self.last_write
         # A mean shows the sum and the count with their working, so that a slip in those can be found.
         if last and row and last.cell == cell and last.value is row[a]:
-            return last
-        return leaf(self.role, row[a] if row else ZERO, cell)
+            return Traced(last)
+        return Traced(leaf(self.role, row[a] if row else ZERO, cell))
 
     def __setitem__(self, where: Where, value: Value) -> None:
         s, a = where if type(where) is tuple else self._place(where)
         row, new = self.rows[s], self.journal.checked(value)
         if self.journal.is_tracing:
-            cell, term = Cell(self.name, s, a), value if type(value) is Term else None
+            cell, term = Cell(self.name, s, a), value.term if isinstance(value, Traced) else None
             if term and self.shows_last_write:
-                term = Term(term.kind, (leaf(self.role, row[a], cell), *term.children[1:])).worth(term.value)
+                if self.last_write and self.last_write.cell == cell:
+                    term = term.rewritten({self.last_write: leaf(self.role, row[a], cell)}.get)
                 self.last_write = part(self.role, term, cell).worth(new)
             self.journal.events.append(Update(cell, row[a], new, term))
         row[a] = new

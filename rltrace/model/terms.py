@@ -80,6 +80,9 @@ class Term:
     def __truediv__(self, other: "Term | Number") -> "Term":
         return self.joined("/", other)
 
+    def __rtruediv__(self, other: Number) -> "Term":
+        return leaf("", other) / self
+
     def __pow__(self, exponent: int) -> "Term":
         return self if exponent == 1 else self.joined("^", exponent)
 

@@ -11,7 +11,7 @@ from rltrace.model.scenario import Scenario
 State = Any
 Action = Any
 Where = Any  # a state, a state and an action, or a cell
-Value = Any  # a number, or a Term while the run is traced
+Value = Any  # a number, which remembers its working while the run is traced
 
 
 class MissingValue(InputError):
@@ -27,7 +27,7 @@ class Index(Protocol):
 
 
 class Journal(Protocol):
-    """While a run is traced these give Terms. Otherwise they give plain numbers."""
+    """While a run is traced these give numbers that remember their working, and otherwise plain ones."""
 
     def operand(self, role: str, number: Any) -> Value: ...
 
