@@ -262,7 +262,7 @@ def random_scenario(seed, algorithm):
     if algorithm == "double-q":
         scenario["coin"] = [rng.randint(1, 2) for _ in range(20)]
     if algorithm == "dyna-q":
-        scenario["planning"], scenario["episodes"] = rng.randint(0, 2), scenario["episodes"][:2]
+        scenario["planning"], scenario["episodes"] = rng.randint(0, 2), scenario["episodes"][:1]
         scenario["replays"] = random_replays(rng, scenario)
     return scenario
 

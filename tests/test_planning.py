@@ -1,11 +1,13 @@
 """Planning against numpy's linear solver, and against values worked out on paper."""
 
 import random
+from fractions import Fraction
 from fractions import Fraction as F
 
 import pytest
 
 import rltrace
+from rltrace.planning import linear
 from tests.oracle import (
     best_actions,
     close_to,
@@ -228,3 +230,27 @@ def test_policy_iteration_by_warm_sweeps_on_a_large_grid_meets_bellmans_equation
         final["Q"][s][a] == pytest.approx(final["V"][s], abs=1e-11) for s, a in final["policy"].items()
     )
     assert all(max(final["Q"][s].values()) == pytest.approx(v, rel=2e-9) for s, v in final["V"].items())
+
+
+@pytest.mark.parametrize(
+    ("solver", "size", "reach"),
+    [
+        ("by_elimination", 110, 110),
+        ("by_elimination", 1000, 3),
+        ("by_gmres", 1800, 1800),
+        ("by_sweeps", 2000, 3),
+    ],
+)
+def test_each_solver_in_floats_agrees_with_the_oracle(solver, size, reach, monkeypatch):
+    rng, solutions, solve = random.Random(size), [], getattr(linear, solver)
+    monkeypatch.setattr(linear, solver, lambda *system: solutions.append(solve(*system)) or solutions[-1])
+    rows = [
+        (f"s{s}", a, rng.randint(-3, 3), f"s{(s + rng.randint(-reach, reach)) % size}", Fraction(1, 2))
+        for s in range(size)
+        for a in "xxyy"
+    ]
+    final = rltrace.replay({"world": world_of(rows), "algorithm": "policy-iteration", "gamma": 0.9}).final
+    values = policy_values(rows, 0.9, {s: {a: 1} for s, a in final["policy"].items()})
+    assert final["V"] == close_to(values, 1e-11)
+    assert {s: max(row.values()) for s, row in look_ahead(rows, 0.9, values).items()} == close_to(values)
+    assert solutions and solutions[-1] is not None

@@ -100,7 +100,7 @@ def command(
             None,
             "A scenario is a .yaml file with a world and an algorithm.",
         )
-    refused = f", {tally['refused']} could not be read" * bool(tally["refused"])
+    refused = f", {tally['refused']} could not be read" if tally["refused"] else ""
     print(f"Scenarios: {tally['passed']} ok, {tally['failed']} failed{refused}.")
     if tally["earlier"]:
         print(

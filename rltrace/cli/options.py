@@ -20,7 +20,9 @@ def scenario_names(incomplete: str) -> list[str]:
 
     folder = incomplete[: incomplete.rfind("/") + 1]
     near = sorted(Path(folder).glob("[!.]*"))
-    names = [folder + p.name + "/" * p.is_dir() for p in near if p.is_dir() or p.suffix in YAML_ENDINGS]
+    names = [
+        folder + p.name + ("/" if p.is_dir() else "") for p in near if p.is_dir() or p.suffix in YAML_ENDINGS
+    ]
     return [
         name for name in (*(path.stem for path in bundled_scenarios()), *names) if name.startswith(incomplete)
     ]

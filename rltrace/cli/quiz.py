@@ -81,11 +81,14 @@ class Quiz:
 
     def _print(self, blocks: Sequence[Block], has_gap: bool = True) -> None:
         if blocks:
-            sys.stdout.write("\n" * has_gap + as_text(block_lines(blocks, self.view.width), self.colour))
+            sys.stdout.write(
+                ("\n" if has_gap else "") + as_text(block_lines(blocks, self.view.width), self.colour)
+            )
 
     def _present(self, slide: Slide, snapshot: Snapshot) -> None:
         sys.stdout.write(
-            "\n" * (slide.moment != START) + as_text(title_lines(slide.title, self.view.width), self.colour)
+            ("\n" if slide.moment != START else "")
+            + as_text(title_lines(slide.title, self.view.width), self.colour)
         )
         first_update = min((block.stage for block in slide.blocks if block.is_working), default=0)
         before = [

@@ -102,18 +102,23 @@ class _Worksheet:
             f"To make the same set elsewhere, give --set seed= the number in {SEED_FILE}.",
         )
         blocks += said(
-            "The world has no transitions, so rewards and next states are made up."
-            * (not self.scenario.world.transitions),
+            ""
+            if self.scenario.world.transitions
+            else "The world has no transitions, so rewards and next states are made up.",
             f"The seed {self.seed} is easy to guess. With it and the scenario, anybody can make the keys."
-            * (self.seed < _GUESSABLE),
+            if self.seed < _GUESSABLE
+            else "",
             f"{sharing:,} students share an exercise with another, as this scenario allows few."
-            * bool(sharing),
+            if sharing
+            else "",
             f"No variant tells these mistakes apart: {', '.join(never)}. Each gives the right number, or "
-            "another mistake's. Try another α or γ, or longer episodes." * bool(never),
-            f"Some variants cannot tell a mistake apart: {', '.join(sometimes)}." * bool(sometimes),
+            "another mistake's. Try another α or γ, or longer episodes."
+            if never
+            else "",
+            f"Some variants cannot tell a mistake apart: {', '.join(sometimes)}." if sometimes else "",
             style="slip",
         )
-        return blocks + said("Every variant tells the common mistakes apart." * (not self.hidden))
+        return blocks + said("" if self.hidden else "Every variant tells the common mistakes apart.")
 
 
 def command(
@@ -157,6 +162,6 @@ def command(
     earlier = {path for path in files_in(output) if path.stem in (SHEET, SOLUTION) or path.name == KEY_FILE}
     left = listed(map(str, sorted(earlier - set(paths))), 4)
     warning = said(
-        f"Left from another worksheet, so take care what you hand out: {left}." * bool(left), style="slip"
+        f"Left from another worksheet, so take care what you hand out: {left}." if left else "", style="slip"
     )
     show_slides([Slide("", [*worksheet.report(output), *warning])], "rich", "", None)

@@ -142,8 +142,8 @@ class VariantMaker:
 
     def _refuse_no_more(self) -> NoReturn:
         cause = f"only {len(self.taken):,} different exercises were found for this scenario"
-        mend = "Ask for fewer, or make its episodes longer." + " Or leave out --keep-init." * (
-            not self.draws_values
+        mend = "Ask for fewer, or make its episodes longer." + (
+            "" if self.draws_values else " Or leave out --keep-init."
         )
         raise InputError(cause, None, mend)
 

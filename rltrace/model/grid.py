@@ -120,7 +120,9 @@ class GridRules:
     def _sentences(self) -> list[str]:
         said = [f"Each move pays {in_full(self.step_reward)}."]
         obstacle = "a wall (#) or the edge" if any(WALL in row for row in self.marks) else "the edge"
-        pay = f", and pays {in_full(self.bump_reward)} instead" * (self.bump_reward != self.step_reward)
+        pay = (
+            f", and pays {in_full(self.bump_reward)} instead" if self.bump_reward != self.step_reward else ""
+        )
         said.append(f"A move into {obstacle} stays put{pay}.")
         if CLIFF in self._floor.values():
             said.append(f"Entering C pays {in_full(self.cliff_reward)} instead, and leads back to S.")

@@ -73,13 +73,13 @@ def chart_lines(panel: Panel, labels: Sequence[str], width: int) -> list[Line]:
         if (start := min(margin + column - len(text) // 2, width - len(text))) > len(drawn[-1]):
             drawn[-1] = drawn[-1].ljust(start) + text
     legend = [f"{mark} {labels[index]}" for (index, _), mark in zip(shown, _MARKS, strict=False)]
-    legend += [
-        f"{_BAND} 95% band" if banded else "(95% bands are thinner than a row)",
-        *[f"{_TRUE} true value"] * bool(true_values),
-    ]
-    legend += ["(the start is off the chart)"] * is_clipped + ["(--plot shows all settings)"] * (
-        len(panel) > len(shown)
-    )
+    legend.append(f"{_BAND} 95% band" if banded else "(95% bands are thinner than a row)")
+    remarks = {
+        f"{_TRUE} true value": true_values,
+        "(the start is off the chart)": is_clipped,
+        "(--plot shows all settings)": len(panel) > len(shown),
+    }
+    legend += [remark for remark, applies in remarks.items() if applies]
     key = content_lines(Sentence([Span("   ".join(entry.replace(" ", GLUE) for entry in legend))]), width)
     return [
         *title_lines(f"{first.title}, by {first.unit}", width),

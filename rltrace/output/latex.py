@@ -77,7 +77,7 @@ def blocks_text(blocks: Sequence[Block], texts: Iterable[str]) -> str:
     """The blocks' texts with the gaps between them, and with the signs of all equations in one column."""
     rows = equation_rows(content for block in blocks for _, _, content in block.versions)
     aligned = "".join(f"\\rlalign{{{left}}}%\n" for left in dict.fromkeys(_math(row.left) for row in rows))
-    gaps = ("\\rlgap\n" * (index > 0 and not block.joins) for index, block in enumerate(blocks))
+    gaps = (("\\rlgap\n" if index > 0 and not block.joins else "") for index, block in enumerate(blocks))
     body = "".join(gap + text for gap, text in zip(gaps, texts, strict=True))
     return f"\\begingroup{_PARAGRAPHS}{aligned}{body}\\endgroup\n"
 

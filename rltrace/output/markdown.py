@@ -68,4 +68,4 @@ def render(slides: Iterable[Slide]) -> Iterator[str]:
             is_line = isinstance(block.content, Sentence | Equations)
             text += ("  \n" if may_join and is_line and block.joins else "\n\n") + _content(block.content)
             may_join = is_line
-        yield "\n" * (index > 0) + text.lstrip("\n") + "\n"
+        yield ("\n" if index > 0 else "") + text.lstrip("\n") + "\n"

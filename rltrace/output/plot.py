@@ -63,7 +63,7 @@ def write_plot(path: Path, panels: Sequence[Panel], labels: Sequence[str], title
                 handles["true value"] = axes.axhline(value, color="black", linestyle=":", linewidth=1.5)
             low, high, is_clipped = value_range(shown)
             axes.set(
-                xlabel=first.unit + " (the start is off the chart)" * is_clipped,
+                xlabel=first.unit + (" (the start is off the chart)" if is_clipped else ""),
                 ylabel=fill(first.title, 26),
                 ylim=(low, high),
             )

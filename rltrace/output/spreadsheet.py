@@ -15,7 +15,7 @@ def _field(value: object) -> object:
     if not isinstance(value, str):
         return value
     # A leading apostrophe is how a spreadsheet is told that a cell is text.
-    return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + printable(value)
+    return ("'" if value.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(value)
 
 
 def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:

@@ -17,7 +17,7 @@ def staged_lines(slide: Slide, stage: int, width: int, height: int) -> tuple[lis
         tuple[list[Line], int, bool]
     ] = []  # what is shown, the room that it will need, and if it is new
     for index, block in enumerate(blocks):
-        gap: list[Line] = [[]] * (index > 0 and not block.joins)
+        gap: list[Line] = [[]] if index > 0 and not block.joins else []
         whole = [*gap, *content_lines(block.content, width, align)]
         content = block.at(stage)
         shown = (
@@ -33,7 +33,7 @@ def staged_lines(slide: Slide, stage: int, width: int, height: int) -> tuple[lis
     has_room = sum(room for _, room, _ in pieces) <= height
     new = []
     for shown, room, is_new in pieces:
-        new += [len(lines), len(lines) + len(shown)] * is_new
+        new += [len(lines), len(lines) + len(shown)] if is_new else []
         lines += shown + [[]] * (room - len(shown) if has_room else 0)
     return lines, range(new[0], new[-1]) if new and stage else range(0)
 

@@ -78,7 +78,7 @@ def block_lines(blocks: Sequence[Block], width: int, align: int | None = None) -
     align = alignment(blocks, width) if align is None else align
     lines: list[Line] = []
     for block in blocks:
-        lines += [[]] * bool(lines and not block.joins) + content_lines(block.content, width, align)
+        lines += ([[]] if lines and not block.joins else []) + content_lines(block.content, width, align)
     return lines
 
 
@@ -99,4 +99,4 @@ def render(slides: Iterable[Slide], width: int = 80, colour: bool = False) -> It
         title = title_lines(slide.title, width) if slide.title else []
         has_gap = index > 0 and (slide.title or is_after_title or not slide.blocks[0].joins)
         is_after_title = bool(slide.title) or not slide.blocks[0].joins
-        yield as_text([*[[]] * bool(has_gap), *title, *block_lines(slide.blocks, width)], colour)
+        yield as_text([*([[]] if has_gap else []), *title, *block_lines(slide.blocks, width)], colour)

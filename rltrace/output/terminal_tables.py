@@ -87,7 +87,8 @@ def _rendered(table: Table, look: _Look) -> list[Line]:
 def _side_by_side(tables: Sequence[tuple[Table, _Look]]) -> list[Line]:
     has_captions = any(table.caption for table, _ in tables)
     columns: list[list[Line]] = [
-        [_BLANK] * (has_captions and not table.caption) + _rendered(table, look) for table, look in tables
+        ([_BLANK] if has_captions and not table.caption else []) + _rendered(table, look)
+        for table, look in tables
     ]
     lines: list[Line] = [[] for _ in range(max(map(len, columns)))]
     left = 0
@@ -122,4 +123,8 @@ def table_lines(tables: Sequence[Table], width: int) -> list[Line]:
         if not rows or not _fit([*rows[-1], piece], width):
             rows.append([])
         rows[-1].append(piece)
-    return [line for index, row in enumerate(rows) for line in ([_BLANK] * (index > 0) + _side_by_side(row))]
+    return [
+        line
+        for index, row in enumerate(rows)
+        for line in (([_BLANK] if index > 0 else []) + _side_by_side(row))
+    ]

@@ -74,8 +74,10 @@ class _Parser:
         cause = (
             f"{quoted(token)} has no place here in a schedule" if token else "the schedule stops too early"
         )
-        hint = "Write products with *, as in 2*t, and a count such as N(s,a) as n.\n" * (
-            token in (*COUNTERS, "(")
+        hint = (
+            "Write products with *, as in 2*t, and a count such as N(s,a) as n.\n"
+            if token in (*COUNTERS, "(")
+            else ""
         )
         return InputError(cause, self.place.item(self.tokens, self.position - 1), hint + _MEND)
 

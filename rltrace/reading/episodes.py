@@ -76,7 +76,8 @@ class _Reader:
         self.is_open = row.items[-1:] == [REST]
         self.length = len(row) - self.is_open
         self.position = 0
-        columns = ["s"] * world.has_states + ["a"] * world.has_actions + ["r"] + ["s'"] * (not self.is_bandit)
+        present = {"s": world.has_states, "a": world.has_actions, "r": True, "s'": not self.is_bandit}
+        columns = [column for column, is_present in present.items() if is_present]
         self.order = f"The order is {', '.join(columns)}."
 
     @property

@@ -43,7 +43,7 @@ def _rows(s: object, a: object, outcomes: Iterable[tuple[float, float, object]])
             raise InputError(f"a reward of {s}, {a} is {reward}")
         total[reward, s2] += chance
     return [
-        f"{s}, {a}, {in_full(as_fraction(r))}, {s2}" + f", {in_full(p)}" * (p != 1)
+        f"{s}, {a}, {in_full(as_fraction(r))}, {s2}" + (f", {in_full(p)}" if p != 1 else "")
         for (r, s2), p in total.items()
     ]
 
@@ -107,7 +107,7 @@ def _world_of(environment: Any) -> Document:
     return {
         "about": about,
         "states": [str(s) for s in table if s not in terminal],
-        "terminal": [*map(str, sorted(terminal)), *[END_STATE] * (has_end or not terminal)],
+        "terminal": [*map(str, sorted(terminal)), *([END_STATE] if has_end or not terminal else [])],
         "actions": list(dict.fromkeys(str(a) for row in table.values() for a in row)),
         **({"start": _start({str(s): p for s, p in starts.items()})} if starts else {}),
         "transitions": rows,

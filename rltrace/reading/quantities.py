@@ -22,7 +22,7 @@ def read_moment(key: Scalar) -> Moment:
         return Moment(match[1], int(match[2]))
     if word not in (START.kind, END.kind):
         mend = "A moment is start, step N, episode N, sweep N, iteration N or end, counted from 1."
-        mend = "Indent a quantity under its moment. " * ("(" in word) + mend
+        mend = ("Indent a quantity under its moment. " if "(" in word else "") + mend
         raise InputError(f"unknown moment {quoted(key.text)}", key.place, mend)
     return Moment(word)
 

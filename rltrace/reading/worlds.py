@@ -69,7 +69,7 @@ def _listed_world(fields: Fields, is_bandit: bool) -> World:
             )
     if states is None:
         states = _in_order((line.state for line in lines), lines, "state") or tuple(
-            by_state or [NO_STATE] * is_bandit
+            by_state or ([NO_STATE] if is_bandit else [])
         )
     states = tuple(state for state in states if state not in ended)
     limits.within(len(states), limits.STATES, "states", fields.place)

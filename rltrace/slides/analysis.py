@@ -94,7 +94,7 @@ def _truth(analysis: Analysis, truth: Snapshot, mark: str, view: View) -> list[B
         tables.append(captioned(sheet.tables(["Q"], is_result=True)[0], f"Q{mark}"))
     blocks = [Block(Tables(tables)), *(loops_remark(truth) if is_optimum else [])]
     if not world.has_states:
-        best = f" The best arm is {' or '.join(truth.greedy(''))}." * is_optimum
+        best = f" The best arm is {' or '.join(truth.greedy(''))}." if is_optimum else ""
         blocks += said(view.notation.equation(f"V{mark}", truth.state_value("")) + f".{best}")
     if distance := analysis.distance(truth):
         largest, mean = (
@@ -144,7 +144,7 @@ def _bellman(analysis: Analysis, view: View) -> list[Block]:
         ]
     is_cut = most is not None and len(errors) > most
     return blocks + said(
-        f"These are the first {most} cells; --detail full shows all." * is_cut, style="muted"
+        f"These are the first {most} cells; --detail full shows all." if is_cut else "", style="muted"
     )
 
 
@@ -161,7 +161,7 @@ def _rewards(analysis: Analysis, view: View) -> list[Block]:
         total = " + ".join(products if len(products) <= 4 else [*products[:3], "…"])
         return [Box(str(Cell("R", s, a))), Box(total), Box(notation.value(world.expected_reward(s, a)).text)]
 
-    caption = f"{len(shown)} of {len(pairs):,} pairs" * (len(shown) < len(pairs))
+    caption = f"{len(shown)} of {len(pairs):,} pairs" if len(shown) < len(pairs) else ""
     return [Block(Tables([Table(["", "Σ P·R", "="], [row(*pair) for pair in shown], caption)]))]
 
 

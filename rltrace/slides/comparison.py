@@ -83,7 +83,9 @@ class SideBySide:
     def slides(self) -> Iterator[Slide]:
         comparison, first = self.comparison, self.comparison.scenarios[0]
         shared = (
-            "Every run is given the same experience" + ", which the first one draws" * first.has_draws + "."
+            "Every run is given the same experience"
+            + (", which the first one draws" if first.has_draws else "")
+            + "."
         )
         opening = said(
             *(f"{label}: {settings(s)}" for label, s in zip(self.labels, comparison.scenarios, strict=True))
@@ -100,7 +102,11 @@ class SideBySide:
             legend = "* marks a difference."
             if any(row[1].text.startswith("π") for row in self.rows):
                 legend += f" π lists the legal actions in the order {', '.join(first.world.actions[:12])}."
-            rest = "Later rows are left out. See them with --steps A:B or --detail full." * self.is_shortened
+            rest = (
+                "Later rows are left out. See them with --steps A:B or --detail full."
+                if self.is_shortened
+                else ""
+            )
             table = Block(Tables([Table(["", "", *self.labels], self.rows)]))
             unit = unit_of(first)
             yield Slide(f"{unit.title()} by {unit}", [table, *said(legend, rest, style="muted")])

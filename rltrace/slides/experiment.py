@@ -17,8 +17,8 @@ def figure(value: float, margin: float = 0) -> str:
         return f"{value:.2e}"
     scale = max(margin * 10, abs(value) / 1000) if margin else abs(value)
     decimals = min(6, max(0, 2 - math.floor(math.log10(scale)))) if scale else 0
-    return f"{round(value, decimals) + 0.0:.{decimals}f}" + f" ± {margin:.{decimals}f}" * bool(
-        round(margin, decimals)
+    return f"{round(value, decimals) + 0.0:.{decimals}f}" + (
+        f" ± {margin:.{decimals}f}" if round(margin, decimals) else ""
     )
 
 
@@ -52,9 +52,9 @@ def summary_slide(results: Sequence[Simulation], labels: Sequence[str]) -> Slide
     first = results[0].scenario
     unit, amount = first.sample
     forced = sum(episode.times for episode in first.episodes)
-    length = [f"{forced:,} forced episode{'s' * (forced > 1)}"] * bool(forced) + [
-        f"{amount:,} drawn {unit}"
-    ] * bool(amount)
+    length = ([f"{forced:,} forced episode{'s' * (forced > 1)}"] if forced else []) + (
+        [f"{amount:,} drawn {unit}"] if amount else []
+    )
     is_same_length = all(result.scenario.sample == first.sample for result in results)
     columns = [_rows(result) for result in results]
     names = list(dict.fromkeys(name for column in sorted(columns, key=len, reverse=True) for name in column))
@@ -64,12 +64,12 @@ def summary_slide(results: Sequence[Simulation], labels: Sequence[str]) -> Slide
     blocks = [block for paragraph in first.about.splitlines() for block in said(paragraph)]
     blocks += said(
         *(
-            f"{label}: " * (len(results) > 1) + settings(result.scenario)
+            (f"{label}: " if len(results) > 1 else "") + settings(result.scenario)
             for label, result in zip(labels, results, strict=True)
         )
     )
     blocks += said(
-        f"{results[0].runs:,} runs" + f", each of {' and '.join(length)}" * is_same_length + ".",
+        f"{results[0].runs:,} runs" + (f", each of {' and '.join(length)}" if is_same_length else "") + ".",
         style="strong",
     )
     blocks += [Block(Tables([table]), joins=True)]

@@ -18,7 +18,7 @@ def diagnosis(claim: Claim, verdict: Verdict, typesetter: Typesetter) -> list[Bl
     """Every mistake that gives the answer, each with the working that it amounts to."""
     if not verdict.mistakes:
         return said(f"No known mistake gives {claim.text}.")
-    blocks = said(f"{len(verdict.mistakes)} mistakes give {claim.text}." * (len(verdict.mistakes) > 1))
+    blocks = said(f"{len(verdict.mistakes)} mistakes give {claim.text}." if len(verdict.mistakes) > 1 else "")
     for rival in verdict.mistakes:
         blocks += said(f"{claim.text} is what you get {rival.how}. [{rival.mistake}]", style="slip")
         if line := rival_line(rival, claim.quantity, typesetter):

@@ -76,7 +76,9 @@ def _implied_model(model: ImpliedModel, view: View) -> list[Block]:
         for (r, s2), count in counts.items()
     ]
     shown = rows[: view.most(ROWS_IN_A_RESULT)]
-    caption = "The model that the episodes imply" + f" ({len(shown)} of {len(rows):,} rows)" * (shown != rows)
+    caption = "The model that the episodes imply" + (
+        f" ({len(shown)} of {len(rows):,} rows)" if shown != rows else ""
+    )
     table = Block(Tables([Table(["s", "r", "s′", "seen"], shown, caption)]))
     return [table, *said("V solves V(s) = Σ p·(r + γ·V(s′)) for this model, in all states at once:")]
 
@@ -91,7 +93,7 @@ def _result_tables(sheet: TableView) -> list[Table]:
     if world.has_states:
         greedy = [listed(snapshot.greedy(s), 6) for s in labels]
     else:
-        greedy = ["yes" * (arm in snapshot.greedy(world.states[0])) for arm in labels]
+        greedy = [("yes" if arm in snapshot.greedy(world.states[0]) else "") for arm in labels]
     # The learned table comes first, where it is looked for.
     return [with_column(main, "greedy", greedy), *tables]
 
@@ -116,14 +118,14 @@ def _story(snapshot: LearningSnapshot, view: View) -> tuple[str, list[Block]]:
                 f"{subscripted('e', frame.episodes)} = {trail_text(frame.trail, view.notation, True)}"
             )
         if end.ending is Ending.LIMIT:
-            used = " Its returns count only the rewards so far." * algorithm.averages_returns
+            used = " Its returns count only the rewards so far." if algorithm.averages_returns else ""
             story += said(f"The episode is cut off here, before it has ended.{used}", style="slip")
         return f"End of episode {frame.episodes}", story
     if frame.moment.kind == "start":
         untried = ", and ( ) one never tried" if has_untried_cells(snapshot.scenario) else ""
         return "", said(f"{LEGEND}{untried}.", style="muted")
     title = f"Result after {frame.steps:,} step{'s' * (frame.steps != 1)}"
-    title += f" in {frame.episodes:,} episodes" * (1 < frame.episodes != frame.steps)
+    title += f" in {frame.episodes:,} episodes" if 1 < frame.episodes != frame.steps else ""
     return title, [block for model in frame.all(ImpliedModel) for block in _implied_model(model, view)]
 
 

@@ -32,7 +32,7 @@ def _rendered(
     rows = _window(len(grid.names), None if is_whole else _ROWS, row)
     columns = _window(len(grid.names[0]), None if is_whole else _COLUMNS, column)
     if (len(rows), len(columns)) != (len(grid.names), len(grid.names[0])):
-        hint = "; see --detail full" * (agent is None)
+        hint = "; see --detail full" if agent is None else ""
         caption += f" (part of {len(grid.names)} × {len(grid.names[0])}{hint})"
     boxes = [
         [Box(grid.row_labels[r]), *(box_at(grid.names[r][c], grid.marks[r][c]) for c in columns)]
@@ -90,7 +90,7 @@ def value_map(sheet: TableView, actions_in: ActionsIn | None, arrows_mean: str =
 
         table = _on_map(sheet, box_of, caption)
         has_dot = any("·" in box.text for row in table.rows for box in row)
-        return table._replace(caption=table.caption + " (· is all four)" * has_dot)
+        return table._replace(caption=table.caption + (" (· is all four)" if has_dot else ""))
 
     caption = "Largest Q" if from_Q else "V"
     caption += f", and {arrows_mean} actions" if from_Q or actions_in else ""

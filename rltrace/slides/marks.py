@@ -57,8 +57,8 @@ def _lines(marks: Sequence[Mark], marked: Marked) -> list[Block]:
             was_one_line = not others
     blanks = [f"{mark.ask[1]} at {mark.ask[0]}" for mark in marks if not mark.claim]
     return blocks + said(
-        f"{counts[RIGHT]:,} answers are right." * (counts[RIGHT] > _MOST_RIGHT),
-        f"Blank ({counts[BLANK]:,}): {listed(blanks, 6)}." * bool(blanks),
+        f"{counts[RIGHT]:,} answers are right." if counts[RIGHT] > _MOST_RIGHT else "",
+        f"Blank ({counts[BLANK]:,}): {listed(blanks, 6)}." if blanks else "",
     )
 
 

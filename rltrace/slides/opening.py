@@ -32,7 +32,7 @@ def _policy(policy: Policy, scenario: Scenario, most: int) -> str:
 
     def entry(s: str) -> str:
         taken = [a if p == 1 else f"{a}{GLUE}{in_full(p)}" for a, p in policy[s].items() if p]
-        return f"{s}{GLUE}→{GLUE}" * bool(s) + " or ".join(taken)
+        return (f"{s}{GLUE}→{GLUE}" if s else "") + " or ".join(taken)
 
     return listed(map(entry, policy), most)
 
@@ -81,7 +81,7 @@ def conventions(scenario: Scenario, most_states: int = 16) -> list[str]:
         is_as_shown = all(
             list(own) == sorted(own, key=columns.__getitem__) for own in set(scenario.world.legal.values())
         )
-        first_action = "action" + " in the state's own list" * (not is_as_shown)
+        first_action = "action" + ("" if is_as_shown else " in the state's own list")
         ranked = f"Ties go to the first {f'of {listed(ties.ranking)}' if ties.ranking else first_action}."
         lines.append("Ties are random: tied actions share." if ties.are_shared else ranked)
     return list(dict.fromkeys(filter(None, lines)))

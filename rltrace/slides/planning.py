@@ -70,7 +70,8 @@ def _system(snapshot: PlanSnapshot, view: View, typesetter: Typesetter) -> tuple
         Block(_formulas(snapshot, typesetter, "=")),
         Block(Equations(rows)),
         *said(
-            f"… and {left_out:,} more equations, which --detail full shows." * bool(left_out), style="muted"
+            f"… and {left_out:,} more equations, which --detail full shows." if left_out else "",
+            style="muted",
         ),
     ]
     if (
@@ -121,7 +122,11 @@ def _improvement(snapshot: PlanSnapshot, view: View, typesetter: Typesetter) -> 
     return [
         *said("Look one step ahead from these values:", stage=1),
         Block(Equations(lines), 1),
-        *said("… and so on in the other states." * (len(states) < len(world.states)), style="muted", stage=1),
+        *said(
+            "… and so on in the other states." if len(states) < len(world.states) else "",
+            style="muted",
+            stage=1,
+        ),
         Block(Tables([table]), 2, reveals=asked),
         *said(*(remark.text for remark in snapshot.frame.all(Remark)), verdict, stage=2),
     ]

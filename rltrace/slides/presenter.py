@@ -78,7 +78,7 @@ class Presenter:
     def note(self, moment: Moment, stage: int = 0) -> list[Block]:
         lines = self.notes.get(moment, "").splitlines()
         return [
-            Block(Sentence([Span("Note: " * (not i), "strong"), Span(line)]), stage)
+            Block(Sentence([Span("" if i else "Note: ", "strong"), Span(line)]), stage)
             for i, line in enumerate(lines)
         ]
 

@@ -127,7 +127,7 @@ class Records:
 def final_tables(end: Snapshot) -> Record:
     world, algorithm = end.scenario.world, end.scenario.algorithm
     has_Q = world.has_actions and not algorithm.predicts
-    names = dict.fromkeys(["Q"] * has_Q + [name for name in end.scenario.tables if name != "V"])
+    names = dict.fromkeys((["Q"] if has_Q else []) + [name for name in end.scenario.tables if name != "V"])
 
     def table(name: str) -> Any:
         if end.scenario.is_labelled(name):

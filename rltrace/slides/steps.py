@@ -25,11 +25,11 @@ def strip(scenario: Scenario, here: str, origin: str | None = None) -> Sentence:
     spans = []
     for index, state in enumerate(states):
         arrow = {(index - 1, index): "→", (index, index - 1): "←"}.get((start, stop), GLUE)
-        spans += [Span(f"{GLUE}{arrow} ")] * (index > 0)
+        spans += [Span(f"{GLUE}{arrow} ")] if index > 0 else []
         spans.append(
             Span(f"[{state}]", "agent") if state == here else Span(state, "" if state == origin else "muted")
         )
-    remark = "it stays" if origin == here else f"from {origin}" * (abs(start - stop) > 1)
+    remark = "it stays" if origin == here else (f"from {origin}" if abs(start - stop) > 1 else "")
     return Sentence([*spans, Span(f"  ({remark})", "muted")] if remark else spans)
 
 
@@ -88,13 +88,13 @@ def step_blocks(snapshot: LearningSnapshot, transition: Transition, view: View) 
     whole = f"{take} and observe {observed}." if world.has_actions else f"We observe {observed}."
     blocks = [
         *before,
-        Block(sentence(whole), observing, [(taking, sentence(f"{take}."))] * world.has_actions),
+        Block(sentence(whole), observing, [(taking, sentence(f"{take}."))] if world.has_actions else []),
     ]
     blocks += [
         Block(line, observing + 1, reveals=[choice]) for choice, line in choices if choice.for_step > t
     ]
     if is_bandit:
-        where = [Block(sentence(f"We are in {transition.state}."))] * (len(world.states) > 1)
+        where = [Block(sentence(f"We are in {transition.state}."))] if len(world.states) > 1 else []
         return [block._replace(joins=True) for block in (*where, *blocks)]
 
     if transition.turn == 1:

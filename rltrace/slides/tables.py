@@ -97,7 +97,7 @@ class TableView:
             ]
         states = self.only or self._shown(world.states, self.states_in_play, usual)
         caption = _part(len(states), len(world.states), "states")
-        caption += "; see --detail full" * bool(caption and is_result and not self.only)
+        caption += "; see --detail full" if caption and is_result and not self.only else ""
         if "V" in names:
             rows = [[Box(s), *(self.box(Cell(name, s, NO_ACTION)) for name in names)] for s in states]
             return [Table(["s", *(f"{name}(s)" for name in names)], rows, caption)]

@@ -56,7 +56,7 @@ def _written(term: Term, operand: OperandWriter, binding: int = 0, is_first: boo
     spans = _written(children[0], operand, own, is_first or is_fenced)
     for index, child in enumerate(children[1:], 1):
         if _MOST_ADDENDS <= index < len(children) - 1:
-            spans += [Span(_SIGNS[term.kind] + "…")] * (index == _MOST_ADDENDS)
+            spans += [Span(_SIGNS[term.kind] + "…")] if index == _MOST_ADDENDS else []
             continue
         spans += [
             Span(_SIGNS[term.kind]),

@@ -85,12 +85,12 @@ class Pages:
     @property
     def place(self) -> str:
         frame, scenario, last = self.cursor.frame, self.cursor.scenario, self.cursor.last_position
-        place = f"{unit_of(scenario)} {position(frame, scenario):,}" + f" of {last or 0:,}" * (
-            last is not None
+        place = f"{unit_of(scenario)} {position(frame, scenario):,}" + (
+            f" of {last or 0:,}" if last is not None else ""
         )
         if frame.moment in (START, END):
             place = str(frame.moment)
         elif frame.moment.kind == "episode":
             place = f"after {place}"
-        stage = f", {self.stage + 1}/{self.slide.last_stage + 1}" * bool(self.slide.last_stage)
-        return "what if: " * bool(self.path.trunk) + place + stage
+        stage = f", {self.stage + 1}/{self.slide.last_stage + 1}" if self.slide.last_stage else ""
+        return ("what if: " if self.path.trunk else "") + place + stage

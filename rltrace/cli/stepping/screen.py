@@ -40,7 +40,7 @@ class ScreenDisplay:
         body, newest = staged_lines(self.page.slide, self.page.stage, width, height)
         top = min(newest.start, newest.stop - height) if self.top is None else self.top
         self.top = top = max(0, min(top, len(body) - height))
-        more = "↑" * (top > 0) + "↓" * (top + height < len(body))
+        more = ("↑" if top > 0 else "") + ("↓" if top + height < len(body) else "")
         place = f" {self.page.place} {f'{more} more ' * bool(more)}"
         keys = next((keys for keys in (KEYS, *_FEWER_KEYS) if len(place) + len(keys) < columns), "?")
         footer = [Segment(place, STYLES["place"]), Segment(f" {keys}", STYLES["muted"])]

@@ -99,8 +99,8 @@ class Session:
         moves = {"": pages.forward, "n": pages.next_update, "G": pages.to_end}
         moves |= {"b": pages.back, "p": pages.previous_update, "g": pages.to_start}
         if key in moves:
-            hint = " r returns to the scenario's path." * is_played
-            at_end = "This is the end." + " c plays on." * (not self.scenario.algorithm.plans)
+            hint = " r returns to the scenario's path." if is_played else ""
+            at_end = "This is the end." + ("" if self.scenario.algorithm.plans else " c plays on.")
             return "" if moves[key]() else ("This is the start." if key in "bp" and key else at_end) + hint
         others: dict[str, Callable[[], Slide | str]] = {
             "?": _help,
