@@ -189,3 +189,10 @@ def test_softmax_probabilities_and_the_updates_under_them(algorithm):
         assert_updates_close(replay.updates, scenario)
         for (moment, quantity), value in Oracle(scenario).facts.items():
             assert replay.value(quantity, at=moment) == close_to(value), (moment, quantity, scenario)
+
+
+@pytest.mark.parametrize("temperature", ["0.9^t", "exp(-t/10)", "0.1^t", "1/2^t"])
+def test_a_temperature_may_fall_below_the_smallest_float(temperature):
+    scenario = rltrace.load("ladybug-softmax", temperature=temperature, sample={"steps": 8000})
+    assert "Result after 8,0" in rltrace.replay(scenario, detail="summary").render()
+    assert rltrace.simulate(scenario, 1)[0].steps >= 8000

@@ -39,7 +39,8 @@ class Table(Values):
 
     def number(self, where: Where) -> Any:
         s, a = where if type(where) is tuple else self._place(where)
-        return self.rows[s][a]
+        row = self.rows.get(s)
+        return row[a] if row else 0
 
     def row(self, s: str) -> Sequence[Any]:
         row = self.rows[s]

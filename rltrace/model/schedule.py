@@ -156,7 +156,7 @@ class Schedule:
                     if not low <= value <= high:
                         # Rounding alone can leave the range, as 0.3 − 0.1·3 does.
                         value = exactly(t, k, n)
-                    if type(value) is float and not value and low:
+                    if 0 <= value < low:
                         # 0.9^t stays above 0, though its float does not.
                         value = _in_decimals(in_decimals, t, k, n, low)
                 except OverflowError:

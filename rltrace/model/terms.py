@@ -132,16 +132,19 @@ def largest(terms: Iterable[Term]) -> Term:
 def with_roles(term: Term, role: str = "old") -> Term:
     """The estimates in an update are named by their places in it.
 
-    What an estimate is taken from is the `target`, and an estimate within that is the `next_value`. Any
-    other is the `old` value, or the `current` one within a δ that has a line of its own.
+    What an estimate is taken from is the `target`, unless α is in it. An estimate within a target, or one
+    that γ discounts, is the `next_value`. Any other is the `old` value, or the `current` one within a δ that
+    has a line of its own.
     """
     if term.role == ESTIMATE:
         return Term(term.kind, term.children, role, term.number, term.cell).worth(term.value)
     children = term.children
-    if term.kind == "-" and children[1].role == ESTIMATE and children[0].role != "target":
-        children = (part("target", children[0]), children[1])
     if not children:
         return term
-    inner = "next_value" if term.role == "target" else "current" if term.role == "delta" else role
+    is_error = term.kind == "-" and children[1].role == ESTIMATE
+    if is_error and children[0].role != "target" and not children[0].find("alpha"):
+        children = (part("target", children[0]), children[1])
+    is_ahead = term.role == "target" or (term.kind == "*" and children[0].role == "gamma")
+    inner = "next_value" if is_ahead else "current" if term.role == "delta" else role
     named = tuple([with_roles(child, inner) for child in children])
     return Term(term.kind, named, term.role, term.number, term.cell).worth(term.value)

@@ -2,7 +2,6 @@
 
 import ctypes
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -34,6 +33,12 @@ class Job:
         self._memory = structs.Memory(lambda function, shape: kernels.address_of(function, shape, announce))
         self._memory.laid_out(self.method)
         changing = [*storage.state, *(row for _, _, row in self._memory.objects.values())]
+        changing += [
+            array
+            for store in stores.values()
+            for array in vars(store).values()
+            if isinstance(array, np.ndarray) and not any(np.may_share_memory(array, a) for a in changing)
+        ]
         self._at_start = [array.copy() for array in changing]
         # Each three numbers say where to copy to, where from, and how many bytes.
         pairs = zip(changing, self._at_start, strict=True)
@@ -63,10 +68,4 @@ class Job:
 
 def _compilable(value: object) -> object:
     """No run has as many steps as the largest whole number here, so a larger n changes nothing."""
-    return (
-        float(value)
-        if isinstance(value, Fraction)
-        else min(value, 2**40)
-        if isinstance(value, int)
-        else value
-    )
+    return min(value, 2**40) if isinstance(value, int) else value

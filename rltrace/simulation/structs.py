@@ -5,6 +5,7 @@ An object becomes a row of 64-bit words: its public attributes, in the order in 
 
 import ctypes
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,7 +60,7 @@ class Memory:
         if isinstance(value, np.ndarray):
             assert value.ndim == 1 and value.flags.c_contiguous
             return Shape("array", (("item", Shape(value.dtype.name)),)), [value.ctypes.data, len(value)]
-        if isinstance(value, float):
+        if isinstance(value, float | Fraction):
             return Shape("float64"), [int(np.float64(value).view(np.uint64))]
         if isinstance(value, int | np.uint64):
             return Shape("int64" if isinstance(value, int) else "uint64"), [int(value) % 2**64]

@@ -35,9 +35,7 @@ class Workers:
         announce = cache(reporter.compiling)
         for design in designs:
             title = design.scenario.algorithm.title
-            notice = (
-                f"Compiling {title} for this computer. It takes a few seconds, and is kept for next time."
-            )
+            notice = f"Compiling {title}, once for this computer."
             Job(design, replace(design.scenario, episodes=()), range(0), partial(announce, notice))
         self.running: dict[Job, Design] = {}
         self.finished: list[int] = []  # the runs of each job
