@@ -214,3 +214,27 @@ def test_the_feedback_names_the_answer_that_paid():
 def test_one_slip_that_shows_twice_costs_one_mark(scenario, sheet):
     found = Counter(verdicts(scenario, sheet).split())
     assert found["wrong"] + found["blank"] == 1 and found["carried"] > 0
+
+
+@pytest.mark.parametrize(
+    ("keys", "reward", "answer", "expected"),
+    [
+        ("alpha: 0.004, gamma: 1, init: 4", -500, "Q(s,a): 1.2", "wrong"),
+        ("alpha: 0.015, gamma: 1, init: 4", -500, "Q(s,a): -5", "wrong"),
+        ("alpha: 0.004, gamma: 0, init: 200", -100, "Q(s,a): 197.5", "wrong"),
+        ("alpha: 1/300, gamma: 1, init: 4", -500, "Q(s,a): 3.5", "wrong"),
+        ("alpha: 1/300, gamma: 1, init: 4", -500, "Q(s,a): 2.5", "rounded"),
+        ("alpha: 1/12, gamma: 1, init: 4", -500, "Q(s,a): -36", "rounded"),
+        ("alpha: 0.5, gamma: 0.999, init: 60", -100, "Q(s,a): 9.75", "wrong"),
+        (
+            "alpha: 0.5, gamma: 1, weights: {x: 0}, features: ['s, a, 0.004', 't, a, 0']",
+            500,
+            "w(x): 1.5",
+            "wrong",
+        ),
+    ],
+)
+def test_a_given_factor_is_not_rounded_away(keys, reward, answer, expected):
+    fixed = "world: {states: [s, t], actions: [a]}, algorithm: q-learning"
+    scenario = f"{{{fixed}, {keys}, episodes: ['s, a, {reward}, t']}}"
+    assert verdicts(scenario, f"step 1:\n  {answer}") == expected

@@ -14,6 +14,7 @@ from rltrace.model.quantities import Cell
 from rltrace.model.terms import Term, leaf
 
 _LAST_BITS = 1e-7  # in units of the last digit, so that the float 0.29 counts as 29 hundredths
+_GIVEN_FACTORS = ("alpha", "gamma", "lambda", "feature")
 
 
 class _Rough(NamedTuple):
@@ -40,12 +41,22 @@ def _written_down(number: _Rough) -> _Rough:
     return _Rough(number.value, slack if slack > 1e-12 * magnitude else 0.0)
 
 
+def _given_factor(value: float) -> _Rough:
+    """Nobody takes α = 0.004 for 0, or γ = 0.999 for 1, and a large δ would multiply that slack."""
+    gap = min(abs(value), abs(1 - value))
+    if not gap or math.isclose(gap, _rounded(gap, 1 - leading_place(gap))):
+        return _Rough(value, 0.0)
+    return _Rough(value, min(_written_down(_Rough(value, 0.0)).slack, 10.0 ** leading_place(gap)))
+
+
 def _product(a: _Rough, b: _Rough) -> _Rough:
     slack = abs(a.value) * b.slack + abs(b.value) * a.slack + a.slack * b.slack
     return _written_down(_Rough(a.value * b.value, slack))
 
 
 def _rough(term: Term, cells: Mapping[Cell, float]) -> _Rough:
+    if term.role in _GIVEN_FACTORS:
+        return _given_factor(float(term.value))
     if term.kind == "leaf":
         return _written_down(_Rough(float(term.number), cells.get(term.cell, 0.0) if term.cell else 0.0))
     parts = [_rough(child, cells) for child in term.children]
@@ -66,7 +77,7 @@ def _other_form(term: Term) -> Term | None:
     if term.kind == "/" and (g := (total := term.children[0]).find("g")):
         count = term.children[1].value
         old = leaf("", (total.value - g.value) / (count - 1) if count > 1 else g.value)
-        alpha, target = leaf("", ONE / count), g
+        alpha, target = leaf("alpha", ONE / count), g
     elif term.kind == "+" and (parts := term.children[-1].children) and len(parts) == 2:
         old, (alpha, delta) = term.children[0], parts
         if alpha.role != "alpha" or delta.kind != "-":
@@ -74,7 +85,7 @@ def _other_form(term: Term) -> Term | None:
         target = delta.children[0]
     else:
         return None
-    return leaf("", 1 - alpha.value) * old + alpha * target
+    return leaf("alpha", 1 - alpha.value) * old + alpha * target
 
 
 def slack_of(term: Term, cells: Mapping[Cell, float]) -> float:
