@@ -139,3 +139,7 @@ def test_a_world_without_transitions_has_conditions_but_no_true_values():
     assert (found["optimal"], found["policy"]) == (None, None)
     assert (found["robbins_monro"], found["glie"]) == (True, False)
     assert "transitions" in analyze(**settings).text
+
+
+def test_no_convergence_is_promised_for_a_model_of_last_outcomes():
+    assert "its replays may settle away from the true values" in cli("analyze", "ladybug-dyna-q").text

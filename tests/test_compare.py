@@ -29,3 +29,23 @@ def test_vary_splits_only_outside_brackets():
         "variants"
     ]
     assert [variant["final"]["Q"]["d"]["left"] for variant in variants] == [0.1, 1]
+
+
+def test_ways_to_explore_are_set_side_by_side():
+    varied = ["--vary=epsilon=0.1,0.2", "--vary=temperature=1"]
+    assert "What differs is the way to explore" in cli("compare", "ladybug-softmax", *varied).text
+    header, *rows = cli("simulate", "ladybug-softmax", *varied, "--runs=1", "--format=csv").out.splitlines()
+    assert header.startswith("epsilon,temperature,curve")
+    assert {tuple(row.split(",")[:2]) for row in rows} == {("0.1", '""'), ("0.2", '""'), ('""', "1")}
+
+
+def test_features_are_not_dropped_for_a_learner_that_has_no_use_for_them():
+    refused = cli("compare", "ladybug-features", "--vary=algorithm=q-learning,double-q")
+    assert "double-q does not use weights" in refused.refusal
+
+
+def test_a_replay_is_a_further_update():
+    assert (
+        "q-learning: no further update"
+        in cli("compare", "ladybug-dyna-q", "--vary=algorithm=q-learning,dyna-q").text
+    )

@@ -29,7 +29,19 @@ gamma: 0.5
 init: 10
 sweeps: 1
 """
+LINEAR = """
+world: {states: [u], actions: [x]}
+algorithm: q-learning
+gamma: 0.9
+alpha: 0.2
+weights: {w1: 1}
+features: ["u, x, 3"]
+episodes: ["u, x, 10, END"]
+"""
+DYNA = SARSA.replace("sarsa", "dyna-q").replace("u, y, 8, v, y", "v, x, 0, u") + "planning: 1\n"
 CASES = [
+    ("no-feature", LINEAR, "step 1", "w(w1)", "2.4"),
+    ("no-replays", DYNA, "step 4", "Q(v,x)", "4.57248"),
     ("other-rule", SARSA, "step 1", "Q(u,x)", "3.46"),
     ("no-discount", SARSA, "step 1", "Q(u,x)", "3"),
     ("old-value-kept", SARSA, "step 1", "Q(u,x)", "3.32"),

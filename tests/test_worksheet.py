@@ -182,3 +182,14 @@ def test_moodle_has_policy_questions_as_multiple_choice():
             re.sub("<[^>]*>|\\s", "", a.findtext("text")): a.get("fraction") for a in question.iter("answer")
         }
         assert choices == dict.fromkeys(("left", "right", "eat"), "0") | {action: "100"}
+
+
+def test_sums_and_counts_of_states_beside_features():
+    write(
+        "linear.yaml",
+        "{world: {states: [a], actions: [x, y]}, algorithm: mc-evaluation, gamma: 1, alpha: 0.5, "
+        "weights: {p: 1}, features: ['a, 1'], episodes: ['a, x, 1, END']}",
+    )
+    assert cli("worksheet", "linear.yaml", "--variants=1", "-o", "sheets").status == 0
+    sheet = next(Path("sheets").rglob("student/*.md")).read_text("utf-8")
+    assert "G(s)" in sheet and "G(s,a)" not in sheet

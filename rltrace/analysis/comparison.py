@@ -31,6 +31,7 @@ class Compared(NamedTuple):
     quantity: Quantity
     events: Sequence[Choice | Update | None]
     values: Sequence[Row | None]  # a cell's one value stands under ""
+    occurrence: int  # of a cell that is updated several times at this moment
 
     @property
     def differs(self) -> bool:
@@ -114,6 +115,7 @@ def lines_of(snapshots: Sequence[Snapshot | None]) -> list[Compared]:
             key[0],
             [own[key][0] if key in own else None for own in every],
             [own[key][1] if key in own else None for own in every],
+            key[1],
         )
         for key in keys
     ]

@@ -7,7 +7,7 @@ from rltrace.methods.keys import ALPHA, GAMMA
 from rltrace.model import limits
 from rltrace.model.errors import InputError, listed
 from rltrace.model.events import Drawn, Frame
-from rltrace.model.keys import Key
+from rltrace.model.keys import Key, MixUp
 from rltrace.model.method import Method, NamedDraw, Store, Task
 from rltrace.model.scenario import Scenario
 from rltrace.parsing.nodes import Node, Scalar
@@ -95,6 +95,11 @@ def _remarks(frame: Frame, scenario: Scenario) -> Iterator[str]:
         yield f"The first update is for this step. Then the model replays {listed(pairs)}."
 
 
+def _mix_ups(scenario: Scenario) -> Iterator[MixUp]:
+    if scenario[PLANNING]:
+        yield MixUp("no-replays", "with the replays left out", 0)
+
+
 PLANNING = Key(
     "planning",
     "number",
@@ -102,6 +107,7 @@ PLANNING = Key(
     read=lambda node: whole_number(node, "planning", least=0, most=limits.UPDATES_A_STEP),
     example="5",
     symbol="planning",
+    mix_ups=_mix_ups,
 )
 REPLAYS = Key(
     "replays",
@@ -109,12 +115,19 @@ REPLAYS = Key(
     "The pairs s, a that Dyna-Q replays first.",
     read_in=lambda node, scenario: list(_read_replays(node, scenario)),
 )
+MODEL = Store(
+    "model",
+    holds=None,
+    build=Model,
+    caveat="These conditions are for Q-learning's own updates. The model keeps only each pair's last "
+    "outcome, so where outcomes are random, its replays may settle away from the true values.",
+)
 METHOD = Method(
     name="dyna-q",
     title="Dyna-Q",
     run=dyna_q,
     task=Task.CONTROL,
-    stores=(ACTION_VALUES, Store("model", holds=None, build=Model)),
+    stores=(ACTION_VALUES, MODEL),
     required=(GAMMA, ALPHA, PLANNING),
     draws=(
         NamedDraw(

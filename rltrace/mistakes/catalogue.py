@@ -13,6 +13,8 @@ CATALOGUE = {
     "no-discount": "with γ left out",
     "old-value-kept": "by adding α·target to the old value, without taking the old value from the target",
     "no-step-size": "with the step size left out",
+    "no-feature": "by adding α·δ to a weight, without multiplying by its feature",
+    "no-replays": "with the replays left out",
     "no-reward": "with the reward left out",
     "no-bootstrap": "with the next value left out",
     "discounted-reward": "with γ on the reward too",

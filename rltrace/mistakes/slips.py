@@ -118,6 +118,8 @@ def _about_the_step(context: Context) -> Iterator[Rival]:
     trace = shares[0] if shares else None  # or a feature
     yield _rival("old-value-kept", old + (alpha * target * trace if trace else alpha * target))
     yield _rival("no-step-size", old + delta * trace if trace else target)
+    if trace and trace.role == "feature":
+        yield _rival("no-feature", old + alpha * delta)
     yield _rival("weights-swapped", _replaced(term, ["alpha"], lambda _: leaf("", ONE) - alpha))
     yield _rival(
         "increment-only", delta, "by giving the error δ as the value, without moving the old value by α·δ"

@@ -65,6 +65,10 @@ class Key(NamedTuple):
     def attribute(self) -> str:
         return self.stored_as or self.name
 
+    @property
+    def changes_stores(self) -> bool:
+        return self.stores is not nothing
+
 
 def by_name(*keys: Key) -> dict[str, Key]:
     """Of keys with one name, the first counts."""

@@ -55,14 +55,14 @@ def render_json(results: Sequence[Simulation]) -> Iterator[str]:
 
 
 def render_csv(results: Sequence[Simulation]) -> Iterator[str]:
+    varied = dict.fromkeys(key for result in results for key in result.settings)
+
     def rows() -> Iterator[list[object]]:
         for result in results:
-            settings = settings_data(result.settings).values()
+            settings = (dict.fromkeys(varied, "") | settings_data(result.settings)).values()
             for name, curve in result.curves.items():
                 columns = (curve.mean, curve.mean - curve.margin, curve.mean + curve.margin, curve.sd)
                 for point in zip(curve.x.tolist(), *map(_numbers, columns), strict=True):
                     yield [*settings, name, curve.unit, *point, curve.true_value]
 
-    return csv_lines(
-        [*results[0].settings, "curve", "unit", "x", "mean", "low", "high", "sd", "true"], rows()
-    )
+    return csv_lines([*varied, "curve", "unit", "x", "mean", "low", "high", "sd", "true"], rows())

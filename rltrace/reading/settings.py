@@ -49,6 +49,13 @@ def varied_settings(options: Sequence[str]) -> dict[str, list[str]]:
 
 
 def combinations(varied: Mapping[str, Sequence[object]]) -> list[dict[str, object]]:
+    """Ways to act exclude each other, so they are set side by side."""
+    ways = [key for key in varied if key_name(key) in _WAYS_TO_ACT]
+    if len(ways) > 1 and all(value not in ("", None) for way in ways for value in varied[way]):
+        each_way = ({key: varied[key] for key in varied if key == way or key not in ways} for way in ways)
+        every = [combination for own in each_way for combination in combinations(own)]
+        limits.within(len(every), limits.SETTINGS, "settings from --vary")
+        return every
     limits.within(prod(map(len, varied.values())), limits.SETTINGS, "settings from --vary")
     if empty := [key for key, values in varied.items() if not len(values)]:
         raise InputError(f"no values are given for {empty[0]}")
@@ -147,9 +154,10 @@ def apply_settings(
     named = next((value for key, value in result.entries if key_name(key.text) == "algorithm"), None)
     algorithm = METHODS.get(as_keyword(named.text)) if isinstance(named, Scalar) else None
     if algorithm and ("algorithm" in changed or varies_algorithm):
-        result = _without(
-            result, SCENARIO_KEYS.keys() - keys_of(algorithm).keys() - (set() if varies_algorithm else given)
-        )
+        unused = SCENARIO_KEYS.keys() - keys_of(algorithm).keys() - (set() if varies_algorithm else given)
+        # Without its features, a learner would go back to a table unnoticed.
+        kept = {key for key in unused if SCENARIO_KEYS[key].changes_stores and not algorithm.plans}
+        result = _without(result, unused - kept)
     return result, changed
 
 

@@ -156,11 +156,13 @@ class SideBySide:
         typesetters = [Typesetter(scenario, self.view.notation) for scenario in self.comparison.scenarios]
         for label, update, typesetter in zip(self.labels, line.events, typesetters, strict=True):
             if not isinstance(update, Update):
-                blocks += said(f"{label}: no update of {line.quantity} here.", style="strong")
+                missing = "further update" if line.occurrence > 1 else "update"
+                blocks += said(f"{label}: no {missing} of {line.quantity} here.", style="strong")
                 continue
             term = update.working
             rows = [*typesetter.part_lines(term), typesetter.line(update.cell, term, update.new)]
             blocks += [*said(f"{label}:", style="strong"), Block(Equations(rows), joins=True)]
+        roles: dict[str, str] = {}  # A weight is both the old value and a part of δ, and is named once.
         for role, terms in line.differing_operands():
             names = [
                 term.cell or Quantity(Sentence(t.symbols(term)).text)
@@ -169,8 +171,9 @@ class SideBySide:
             values = " against ".join(
                 stated(name, term.value, self.view.notation) for name, term in zip(names, terms, strict=True)
             )
-            blocks += said(f"The operand that differs is {_ROLES.get(role, role)}: {values}.", style="slip")
-        return blocks
+            roles.setdefault(values, _ROLES.get(role, role))
+        causes = (f"The operand that differs is {role}: {values}." for values, role in roles.items())
+        return blocks + said(*causes, style="slip")
 
 
 def policy_cause(line: Compared, scenarios: Sequence[Scenario]) -> str:

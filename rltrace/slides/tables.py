@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from rltrace.engine.snapshot import Snapshot
-from rltrace.model.method import Holds
+from rltrace.model.method import Axes, Holds
 from rltrace.model.numbers import Notation, Number, in_full
 from rltrace.model.quantities import Cell
 from rltrace.model.scenario import Scenario
@@ -98,7 +98,8 @@ class TableView:
         states = self.only or self._shown(world.states, self.states_in_play, usual)
         caption = _part(len(states), len(world.states), "states")
         caption += "; see --detail full" if caption and is_result and not self.only else ""
-        if "V" in names:
+        by_state = {name for name, store in self.snapshot.scenario.stores.items() if store.axes is Axes.STATE}
+        if by_state.intersection(names):
             rows = [[Box(s), *(self.box(Cell(name, s, NO_ACTION)) for name in names)] for s in states]
             return [Table(["s", *(f"{name}(s)" for name in names)], rows, caption)]
         usable = {action for s in states for action in world.legal[s]}
