@@ -162,7 +162,6 @@ class SideBySide:
             term = update.working
             rows = [*typesetter.part_lines(term), typesetter.line(update.cell, term, update.new)]
             blocks += [*said(f"{label}:", style="strong"), Block(Equations(rows), joins=True)]
-        roles: dict[str, str] = {}  # A weight is both the old value and a part of δ, and is named once.
         for role, terms in line.differing_operands():
             names = [
                 term.cell or Quantity(Sentence(t.symbols(term)).text)
@@ -171,9 +170,8 @@ class SideBySide:
             values = " against ".join(
                 stated(name, term.value, self.view.notation) for name, term in zip(names, terms, strict=True)
             )
-            roles.setdefault(values, _ROLES.get(role, role))
-        causes = (f"The operand that differs is {role}: {values}." for values, role in roles.items())
-        return blocks + said(*causes, style="slip")
+            blocks += said(f"The operand that differs is {_ROLES.get(role, role)}: {values}.", style="slip")
+        return blocks
 
 
 def policy_cause(line: Compared, scenarios: Sequence[Scenario]) -> str:
