@@ -1,4 +1,5 @@
 import csv
+import gc
 import io
 import json
 import os
@@ -12,6 +13,7 @@ import pytest
 
 import rltrace
 from rltrace.methods import METHODS
+from rltrace.simulation.observer import Observer
 from tests.running import COMMAND, ROOT, SCENARIOS, cli, write
 from tests.terminal import Terminal
 
@@ -178,3 +180,14 @@ def test_a_forced_start_is_followed_by_each_runs_own_draws():
         rltrace.load("sarsa-lecture", episodes=["e, eat, ?, ?", "d, ..."], max_steps=9), 60
     )
     assert result.returns[0] == 10 and list(result.curves["length"].sd > 0) == [False, True]
+
+
+def test_finished_runs_are_let_go_without_the_garbage_collector():
+    gc.collect()
+    gc.disable()
+    try:
+        rltrace.simulate("experiment-convergence", 200, episodes=5)
+        kept = [each for each in gc.get_objects() if isinstance(each, Observer) and len(each.rows)]
+    finally:
+        gc.enable()
+    assert kept == []

@@ -62,6 +62,7 @@ class Job:
     def run(self) -> None:
         """It calls `make_runs` as compiled, and other threads go on meanwhile."""
         ctypes.CFUNCTYPE(None, ctypes.c_void_p)(self._entry)(self._address)
+        del self._memory  # It refers back to this job, and would keep its arrays in memory.
         if self._storage.errors:
             raise self._storage.errors[0]
 

@@ -65,9 +65,7 @@ class Memory:
         if isinstance(value, int | np.uint64):
             return Shape("int64" if isinstance(value, int) else "uint64"), [int(value) % 2**64]
         if isinstance(value, Callback):
-            return _function("float64", [Shape("int64")] * 3), [
-                ctypes.cast(value, ctypes.c_void_p).value or 0
-            ]
+            return _function("float64", [Shape("int64")] * 3), [ctypes.c_size_t.from_buffer(value).value]
         if isinstance(value, Routine):
             shape = _function(value.result, [self.laid_out(argument)[0] for argument in value.arguments])
             return shape, [self.address_of(value.function, shape) if value.function else 0]

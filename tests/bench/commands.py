@@ -36,5 +36,6 @@ def main():
         "import-gym Taxi",
         "simulate experiment-bandit --runs 20",
     )
+    once([RLTRACE, *others[-1].split()])  # It compiles.
     for use in others:
         measure(use, {use.split()[0]: [RLTRACE, *use.split()]})

@@ -60,6 +60,7 @@ CASES = [
 
 
 def main():
+    once([RLTRACE, "simulate", "experiment-convergence", "--runs=1"])  # It compiles.
     for what, size, command in CASES:
         small, large = (once([RLTRACE, *command(amount)])._replace(output="") for amount in (size, 10 * size))
         times, more = large.seconds / small.seconds, large.megabytes / small.megabytes
