@@ -28,7 +28,7 @@ def main():
     minimal, lecture = timed(MINIMAL, [RLTRACE, "run", "sarsa-lecture.yaml"], repeats=15)
     ratio = lecture.seconds / minimal.seconds
     report("minimal program", f"{minimal.seconds:.3f} s")
-    report("the lecture", f"{lecture.seconds:.3f} s, {ratio:.2f}×", "at most 1.3×", ratio <= 1.3)
+    report("the lecture", f"{lecture.seconds:.3f} s, {ratio:.2f}×", "at most 1.15×", ratio <= 1.15)
     for name in ("sarsa-lecture", "q-learning-lecture", "mc-lecture", "bandit-exercise"):
         settings = LONG[2:] if name.startswith("bandit") else LONG
         (long,) = timed([RLTRACE, "run", name, *settings, "sample.steps=100000", "--detail", "summary"])
