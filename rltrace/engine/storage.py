@@ -110,7 +110,7 @@ class ReplayStorage:
         self.repeats = 1  # of the current episode, which are counted at once
 
     def built(self, store: Store) -> object:
-        made = store.build(self, store) if store.build else self.table(store)
+        made = store.built_in(self)
         self.journal.stores[id(made)] = store.name
         return made
 

@@ -13,7 +13,7 @@ from rltrace.model.episode import Ending, Episode, Sample
 from rltrace.model.errors import InputError
 from rltrace.model.events import EpisodeEnd, Frame, ToFloats, Transition, Update
 from rltrace.model.method import Learns
-from rltrace.model.quantities import END, Cell, Moment
+from rltrace.model.quantities import Cell, Moment
 
 ALL_STEPS = range(limits.STEPS * 2)
 
@@ -92,7 +92,7 @@ class Timeline:
         self.episodes += 1
         self.last_step = self.steps + len(episode.turns)
         if episode.ending is Ending.OPEN:
-            longest = self.steps + (self.scenario.max_steps or limits.EPISODE_STEPS)
+            longest = self.steps + self.scenario.longest_drawn_episode
             self.last_step = max(self.last_step, int(min(longest, limits.STEPS + 1, self.final_step)))
         self.trail, self.next_action = [], None
         self._trace_next_step()
@@ -134,7 +134,7 @@ class Timeline:
         if self.journal.is_tracing or self.journal.needs_attention:
             self.emit(self.frame(Moment(kind, number)))
 
-    def frame(self, moment: Moment = END) -> Frame:
+    def frame(self, moment: Moment) -> Frame:
         journal = self.journal
         if journal.has_overflowed:
             cause, place = f"a value overflows at step {self.steps}", self.scenario.places.get("alpha")

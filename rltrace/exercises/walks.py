@@ -101,16 +101,10 @@ class Walks:
         walker, scenario = _Walker(self, random), self.scenario
         draws, steps = scenario.algorithm.draws, sum(len(shape.turns) for shape in self.shapes)
         # A draw among fixed options is made beforehand. The others depend on the run, which records them.
-        counts = {
-            draw.key.attribute: (draw, steps * draw.per_step(scenario) if draw.options else 0)
-            for draw in draws
-        }
-        scenario = scenario.with_values(
-            {
-                name: [pick(random, draw.options) for _ in range(count)]
-                for name, (draw, count) in counts.items()
-            }
-        )
+        for draw in draws:
+            count = steps * draw.per_step(scenario) if draw.options else 0
+            values = [pick(random, draw.options) for _ in range(count)]
+            scenario = scenario.with_values({draw.key.attribute: values})
         streams = Streams.of(random.random)
         frames = list(
             Run(scenario, memory=walker.memory, streams=streams, chances=self.chances, player=walker)
@@ -131,9 +125,7 @@ class _Walker:
         self.init: dict[Cell, Number] = {}
         self.reached: set[str] = set()
         self.shapes = iter(walks.shapes)
-        for name in filter(
-            walks.scenario.is_labelled, walks.scenario.learned_tables if walks.draws_values else ()
-        ):
+        for name in walks.scenario.labelled_tables if walks.draws_values else ():
             for label in self.memory.tables[name][NO_STATE]:
                 self._set(Cell(name, NO_STATE, label), pick(random, walks.values))
 

@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 
 from rltrace.methods.agent import Agent
-from rltrace.methods.families import (
-    MONTE_CARLO_CONVENTION,
-    monte_carlo_stores,
-)
+from rltrace.methods.families import MONTE_CARLO_CONVENTION, monte_carlo_stores
 from rltrace.methods.keys import ALPHA, GAMMA, INITIAL_POLICY
 from rltrace.model.keys import Fault
 from rltrace.model.method import Learns, Method, Task

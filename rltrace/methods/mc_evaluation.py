@@ -1,10 +1,7 @@
 """Monte Carlo evaluation: V averages the returns of whole episodes (Sutton and Barto, section 5.1)."""
 
 from rltrace.methods.agent import Agent
-from rltrace.methods.families import (
-    MONTE_CARLO_CONVENTION,
-    monte_carlo_stores,
-)
+from rltrace.methods.families import MONTE_CARLO_CONVENTION, monte_carlo_stores
 from rltrace.methods.keys import ALPHA, GAMMA
 from rltrace.model.method import Learns, Method, Task
 from rltrace.stores.returns import Returns, visits_key

@@ -1,10 +1,7 @@
 """n-step SARSA: n rewards, and then the estimate (Sutton and Barto, section 7.2)."""
 
 from rltrace.methods.agent import Agent
-from rltrace.methods.families import (
-    N_STEP_CONVENTION,
-    updates_left_undone,
-)
+from rltrace.methods.families import N_STEP_CONVENTION, updates_left_undone
 from rltrace.methods.keys import ALPHA, GAMMA, N_STEPS
 from rltrace.model.method import Method, Task
 from rltrace.stores.storage import Value, Values, Where

@@ -1,9 +1,7 @@
 """SARSA(λ): each error is shared out along the traces (Sutton and Barto, section 12.7)."""
 
 from rltrace.methods.agent import Agent
-from rltrace.methods.families import (
-    TRACE_CONVENTION,
-)
+from rltrace.methods.families import TRACE_CONVENTION
 from rltrace.methods.keys import ALPHA, GAMMA, LAMBDA, TRACES
 from rltrace.model.method import Axes, Holds, Method, Store, Task
 from rltrace.stores.storage import Value, Values

@@ -1,9 +1,7 @@
 """TD(λ), in the backward view: each error is shared out along the traces (Sutton and Barto, section 12.2)."""
 
 from rltrace.methods.agent import Agent
-from rltrace.methods.families import (
-    TRACE_CONVENTION,
-)
+from rltrace.methods.families import TRACE_CONVENTION
 from rltrace.methods.keys import ALPHA, GAMMA, LAMBDA, TRACES
 from rltrace.model.method import Axes, Holds, Method, Store, Task
 from rltrace.stores.storage import Value, Values

@@ -57,6 +57,9 @@ class Store(NamedTuple):
     labels: Mapping[str, Number] = {}  # with their starting values
     derive: "Callable[[Scenario, Cell, Callable[[Cell], Term]], Term | None] | None" = None
 
+    def built_in(self, storage: Any) -> Any:
+        return self.build(storage, self) if self.build else storage.table(self)
+
 
 class NamedDraw(NamedTuple):
     """A method's own chance. Its key forces the first values, and the others have a stream of their own."""
@@ -67,9 +70,8 @@ class NamedDraw(NamedTuple):
     show: Callable[[Any], str]  # a value, as a reader sees it
     per_step: "Callable[[Scenario], int]" = lambda _: 1
     options: Sequence[object] = ()  # if they are always the same, and equally likely
-    impossible: str = (
-        ""  # why a forced value may be refused. Such values are dropped if the experience changes.
-    )
+    # It says why a forced value may be refused. Such values are dropped if the experience changes.
+    impossible: str = ""
 
 
 class Method(NamedTuple):

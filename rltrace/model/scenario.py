@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from rltrace.model import limits
 from rltrace.model.episode import Episode, Sample
 from rltrace.model.errors import Place
 from rltrace.model.exploration import Exploration
@@ -94,6 +95,10 @@ class Scenario:
     def learned_tables(self) -> tuple[str, ...]:
         return tuple(name for name in self.tables if self.stores[name].holds is Holds.ESTIMATE)
 
+    @cached_property
+    def labelled_tables(self) -> tuple[str, ...]:
+        return tuple(name for name in self.tables if self.stores[name].axes is Axes.LABEL)
+
     def arguments(self, made: Mapping[str, object]) -> dict[str, object]:
         """What the method's function gets after the agent: its stores and draws, and its keys' values."""
         keys = {key.symbol or key.attribute: key for key in self.algorithm.own_keys.values()}
@@ -106,11 +111,20 @@ class Scenario:
         return self.stores[table].holds if table in self.tables else None
 
     def is_labelled(self, table: str) -> bool:
-        return table in self.tables and self.stores[table].axes is Axes.LABEL
+        return table in self.labelled_tables
 
     def is_stored(self, cell: Cell) -> bool:
         is_terminal = cell.state not in self.world.legal and not self.is_labelled(cell.name)
         return cell.name in self.stored_tables and not is_terminal
+
+    @property
+    def forced_steps(self) -> int:
+        return sum(episode.times * len(episode.turns) for episode in self.episodes)
+
+    @property
+    def longest_drawn_episode(self) -> int:
+        """One step past the limit of a run is enough to refuse it."""
+        return min(self.max_steps or limits.EPISODE_STEPS, limits.STEPS + 1)
 
     @property
     def makes_sweeps(self) -> bool:

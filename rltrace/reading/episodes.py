@@ -62,8 +62,7 @@ def read_sample(node: Node, scenario: Scenario) -> Sample:
         )
     ((unit, value),) = fields.items()
     amount = whole_number(value, unit, least=0)
-    forced_steps = sum(episode.times * len(episode.turns) for episode in scenario.episodes)
-    limits.within(forced_steps + amount, limits.STEPS, "steps in a run", value.place)
+    limits.within(scenario.forced_steps + amount, limits.STEPS, "steps in a run", value.place)
     return Sample(unit, amount)
 
 

@@ -72,7 +72,7 @@ class CompiledAgent:
         self.counts_updates = not scenario.algorithm.table_of(Holds.COUNT)
         self.has_fixed_policy, self.has_first_policy = bool(scenario.policy), bool(scenario.initial_policy)
         self.has_exploration = self.explores = exploration is not None
-        self.longest = min(scenario.max_steps or limits.EPISODE_STEPS, limits.STEPS + 1)
+        self.longest = scenario.longest_drawn_episode
         self.refuse_length = storage.refusal(lambda _: too_many_steps(scenario))
 
         self.steps = self.episodes = self.forced_episodes = self.policy_rows = 0

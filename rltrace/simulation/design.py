@@ -52,15 +52,14 @@ class Design:
 
         self.forced_part = replace(scenario, sample=Sample())
         if scenario.episodes and not self.forced_part.has_draws:
-            Run(
-                self.forced_part, ONLY_THE_END, chances=self.chances
-            ).finish()  # It refuses what cannot happen.
+            # A replay refuses what cannot happen.
+            Run(self.forced_part, ONLY_THE_END, chances=self.chances).finish()
         self.forced = sum(episode.times for episode in scenario.episodes)
         self.episodes = self.forced + (
             self.amount if self.unit == "episodes" else min(self.amount, _EPISODES_OF_STEPS)
         )
-        drawn = min(scenario.max_steps or limits.EPISODE_STEPS, limits.STEPS + 1)
-        self.longest_episode = max([drawn, *(len(episode.turns) for episode in scenario.episodes)])
+        forced_lengths = (len(episode.turns) for episode in scenario.episodes)
+        self.longest_episode = max([scenario.longest_drawn_episode, *forced_lengths])
         self.limits_cuts = not scenario.max_steps and self.unit == "episodes"
 
         # A look at a table costs as much as many steps, so large tables are looked at less often.

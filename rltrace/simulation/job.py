@@ -2,7 +2,6 @@
 
 import ctypes
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -18,10 +17,7 @@ from rltrace.simulation.storage import ArrayStorage
 class Job:
     def __init__(self, design: Design, scenario: Scenario, runs: range, announce: Callable[[], None]) -> None:
         method, storage, stream = scenario.algorithm, ArrayStorage(design), Stream(scenario.seed)
-        stores: dict[str, Any] = {
-            name: store.build(storage, store) if store.build else storage.table(store)
-            for name, store in scenario.stores.items()
-        }
+        stores = {name: store.built_in(storage) for name, store in scenario.stores.items()}
         draws = {draw.key.name: CompiledDraw(draw, scenario, storage, stream) for draw in method.draws}
         self.observer = Observer(design, storage, stores[method.main_table], len(runs))
         self.agent = CompiledAgent(scenario, storage, self.observer, stream)

@@ -15,9 +15,8 @@ from platformdirs import user_cache_path
 from rltrace.simulation.structs import Shape
 
 _CHECKSUM = hashlib.sha256().digest_size
-_LOADED: dict[
-    tuple[object, Shape], tuple[int, object]
-] = {}  # each kernel's address, and what keeps it in memory
+# Each kernel has its address here, and what keeps it in memory.
+_LOADED: dict[tuple[object, Shape], tuple[int, object]] = {}
 
 
 @cache

@@ -32,7 +32,7 @@ def analysis_slides(analysis: Analysis, view: View) -> Iterator[Slide]:
     )
     yield Slide(f"{scenario.heading}, analysed", opening)
     learned = TableView(analysis.end, view).tables(
-        [analysis.table, *filter(scenario.is_labelled, scenario.tables)], is_result=True
+        [analysis.table, *scenario.labelled_tables], is_result=True
     )
     yield Slide("The run's final table", [Block(Tables(learned)), *_never_tried(analysis)])
     if analysis.optimal and world.has_actions:

@@ -122,9 +122,7 @@ class SideBySide:
 
     def _result(self, label: str, end: Snapshot) -> list[Table]:
         sheet, scenario = TableView(end, self.view), end.scenario
-        tables = sheet.tables(
-            [scenario.algorithm.main_table, *filter(scenario.is_labelled, scenario.tables)], True
-        )
+        tables = sheet.tables([scenario.algorithm.main_table, *scenario.labelled_tables], True)
         if scenario.world.grid:
             tables[0] = value_map(sheet, end.greedy if scenario.algorithm.plans else None)
         return [captioned(table, label) for table in tables]

@@ -88,7 +88,7 @@ def _result_tables(sheet: TableView) -> list[Table]:
     world = snapshot.scenario.world
     if not snapshot.scenario.algorithm.controls or world.grid or sheet.printed:
         return tables
-    main = tables.pop(-1 - sum(map(snapshot.scenario.is_labelled, snapshot.scenario.tables)))
+    main = tables.pop(-1 - len(snapshot.scenario.labelled_tables))
     labels = [row[0].text for row in main.rows]
     if world.has_states:
         greedy = [listed(snapshot.greedy(s), 6) for s in labels]

@@ -38,8 +38,7 @@ def _policy(policy: Policy, scenario: Scenario, most: int) -> str:
 
 
 def setting_values(scenario: Scenario) -> dict[str, str]:
-    steps = sum(episode.times * len(episode.turns) for episode in scenario.episodes)
-    draws = scenario.algorithm.draws
+    steps, draws = scenario.forced_steps, scenario.algorithm.draws
     is_seeded = scenario.has_draws or any(
         len(scenario[d.key] or ()) < steps * d.per_step(scenario) for d in draws
     )

@@ -95,7 +95,7 @@ def problem_blocks(scenario: Scenario) -> list[Block]:
     if algorithm.averages_next_action and scenario.exploration and not scenario.policy:
         rule, schedule = scenario.exploration
         whose = "the target's" if "n" in schedule.counters else "the step's own"
-        rules = [each for each in rules if rule.formula not in each]
+        rules = [each for each in rules if each != rule.convention]
         rules.append(f"With {whose} {schedule.symbol}, {rule.formula}")
     if has_untried_cells(scenario):
         rules.append("A value in ( ) has no return behind it yet.")
