@@ -115,7 +115,7 @@ class GridRules:
         rows, columns = self.labels
         names = [[self.names.get((r, c)) for c in range(len(columns))] for r in range(len(rows))]
         arrows = {action: ARROWS[direction] for action, direction in self.directions.items()}
-        return Grid(self.marks, names, rows, columns, arrows, " ".join(self._sentences()))
+        return Grid(self.marks, names, rows, columns, arrows, " ".join(self._sentences()), self.wind)
 
     def _sentences(self) -> list[str]:
         said = [f"Each move pays {in_full(self.step_reward)}."]

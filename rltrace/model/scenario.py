@@ -16,12 +16,13 @@ from rltrace.model.numbers import ZERO, Number
 from rltrace.model.policy import Policy, Ties
 from rltrace.model.quantities import Cell, Claim, Moment
 from rltrace.model.schedule import Schedule
+from rltrace.model.symbols import NOTATIONS, Symbols
 from rltrace.model.world import END_STATE, World
 
 Overwrites = Mapping[Moment, Mapping[Cell, Number]]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Scenario:
     """The keys that the engine itself goes by are fields. `scenario[key]` gives the value of any key."""
 
@@ -52,6 +53,8 @@ class Scenario:
     course: str = ""
     about: str = ""
     digits: int = 4
+    notation: str = "lecture"
+    renamed: Mapping[str, str] = field(default_factory=dict)  # the key `symbols`
     notes: Sequence[Claim] = ()  # the text is in `why`
     expect: Sequence[Claim] = ()
     errata: Sequence[Claim] = ()
@@ -76,6 +79,11 @@ class Scenario:
             self, **fields, others={**self.others, **{k: values[k] for k in values.keys() - fields}}
         )
 
+    def __repr__(self) -> str:
+        world = self.world
+        size = f"{len(world.states):,} × {len(world.actions):,} states × actions"
+        return f"<Scenario {self.heading!r}: {self.algorithm.name}, {size}>"
+
     @cached_property
     def stores(self) -> dict[str, Store]:
         """The method's own, and those that a key puts in their place or adds."""
@@ -98,6 +106,16 @@ class Scenario:
     @cached_property
     def labelled_tables(self) -> tuple[str, ...]:
         return tuple(name for name in self.tables if self.stores[name].axes is Axes.LABEL)
+
+    @cached_property
+    def symbols(self) -> Symbols:
+        course, world = NOTATIONS[self.notation], self.world
+        letters = {**course.letters, **({} if self.algorithm.plans else course.experience_letters)}
+        letters |= self.renamed
+        letters |= {"η": letters["α"]} if "α" in letters else {}
+        labels = (label for store in self.stores.values() for label in store.labels)
+        names = (*world.states, *world.terminal, *world.actions, *labels) if letters else ()
+        return Symbols(course, letters, names)
 
     def arguments(self, made: Mapping[str, object]) -> dict[str, object]:
         """What the method's function gets after the agent: its stores and draws, and its keys' values."""

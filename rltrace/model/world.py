@@ -33,6 +33,7 @@ class Grid(NamedTuple):
     column_labels: list[str]
     arrows: dict[str, str]
     rules: str  # what is paid for what
+    wind: Sequence[int] = ()  # by column, upward
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,7 @@ class World:
     start: Mapping[str, Fraction] = field(default_factory=dict)
     transitions: Transitions = field(default_factory=dict)
     grid: Grid | None = None
+    positions: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # x to the right, y upward
     about: str = ""
     place: Place | None = None
 

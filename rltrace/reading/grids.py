@@ -110,7 +110,7 @@ def read_grid(fields: Fields) -> World:
         choices = GRID_KEYS[key].choices
         return keyword(fields[key], key, choices) if key in fields else choices[0]
 
-    for key in ("states", "terminal"):
+    for key in ("states", "terminal", "positions"):
         if key in fields:
             raise InputError(
                 f"a grid does not use {key}",

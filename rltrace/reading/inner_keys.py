@@ -9,6 +9,7 @@ LISTED_WORLD_KEYS = by_name(
     Key("actions", "table", "A list, or state → list. [] makes a reward process."),
     Key("start", "table", "A state, a list of equally likely states, or state → probability."),
     Key("transitions", "rows", "Rows of s, a, r, s' or s, a, r, s', p."),
+    Key("positions", "mapping", "State → x, y: where the picture of the world has it."),
 )
 GRID_KEYS = by_name(
     Key("grid", "text", "A | block: . open, # wall, S start, G or T terminal, a number, C cliff."),

@@ -18,6 +18,7 @@ from rltrace.reading.claims import ClaimReader, read_notes
 from rltrace.reading.defaults import read_defaults
 from rltrace.reading.episodes import read_episodes, read_sample
 from rltrace.reading.initial import read_init
+from rltrace.reading.symbols import NOTATION, SYMBOLS
 from rltrace.stores.features import FEATURES, WEIGHTS
 
 
@@ -49,6 +50,7 @@ SCENARIO_KEYS = by_name(
             "Decimals shown.",
             lambda node: whole_number(node, "digits", 0, limits.SHOWN_DIGITS),
         ),
+        NOTATION,
     ),
     GAMMA,
     ALPHA,
@@ -88,6 +90,7 @@ SCENARIO_KEYS = by_name(
     ),
     *_applying(
         lambda _: True,
+        SYMBOLS,
         Key(
             "init",
             "table",

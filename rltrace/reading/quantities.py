@@ -6,6 +6,7 @@ from rltrace.model.errors import InputError, Place, quoted, suggestion
 from rltrace.model.method import Axes
 from rltrace.model.quantities import END, START, UPDATE_QUANTITIES, Moment, Quantity
 from rltrace.model.scenario import Scenario
+from rltrace.model.symbols import LETTER_OF
 from rltrace.model.world import NO_ACTION, NO_STATE
 from rltrace.parsing.nodes import Scalar
 from rltrace.parsing.rows import split_outside, unknown
@@ -56,7 +57,7 @@ class QuantityReader:
         """The quantity's name, and the text between its parentheses if it has any."""
         match = _QUANTITY.fullmatch(as_name(text))
         word = as_keyword(match[1] if match else text)
-        name = next((name for name in self.known if name.casefold() == _SPELLINGS.get(word, word)), None)
+        name = self._named(_SPELLINGS.get(word, word), has_arguments=bool(match and match[2]))
         if name is None or not match:
             forms = ", ".join(self.form(name) for name in self.known)
             cause = f"{quoted(text)} is not a quantity of this {self.scenario.algorithm.name} scenario"
@@ -64,6 +65,17 @@ class QuantityReader:
                 cause, place, f"{suggestion(word, self.known) if len(word) > 2 else ''}It has {forms}."
             )
         return name, match[2]
+
+    def _named(self, word: str, has_arguments: bool) -> str | None:
+        """By its usual name or by the course's. Where G is the return, G(s,a) is still the sum of returns."""
+        symbols = self.scenario.symbols
+        fitting = [name for name in self.known if name.casefold() == word]
+        for name in self.known if symbols.letters else ():
+            letter = LETTER_OF.get(name, name)
+            if (own := symbols.of_table(letter)) != letter and as_keyword(own) == word:
+                fitting.append(name)
+        fitting.sort(key=lambda name: (self.known[name] is Axes.NOTHING) == has_arguments)
+        return fitting[0] if fitting else None
 
     def form(self, name: str) -> str:
         shape = self.known[name]

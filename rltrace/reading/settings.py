@@ -22,7 +22,17 @@ from rltrace.reading.keys import SCENARIO_KEYS, keys_of
 Settings = Mapping[str, object]
 
 _ABOUT_THE_RUN = ("expect", "errata", "notes")
-_ONLY_SHOWN = ("title", "source", "course", "about", "digits", "experiment", *_ABOUT_THE_RUN)
+_ONLY_SHOWN = (
+    "title",
+    "source",
+    "course",
+    "about",
+    "digits",
+    "notation",
+    "symbols",
+    "experiment",
+    *_ABOUT_THE_RUN,
+)
 _WAYS_TO_ACT = {"policy", *(key.name for key in EXPLORATION_KEYS)}  # Setting one puts the others aside.
 
 

@@ -8,7 +8,7 @@ from rltrace.model.errors import InputError, Problems, listed
 from rltrace.model.world import END_STATE, NO_ACTION, NO_STATE, World
 from rltrace.parsing.chances import by_name, distribution
 from rltrace.parsing.fields import Fields
-from rltrace.parsing.nodes import Entries, Node
+from rltrace.parsing.nodes import Entries, Node, Scalar
 from rltrace.parsing.rows import Row, rows_in, unknown
 from rltrace.parsing.values import as_keyword, prose
 from rltrace.reading.inner_keys import GRID_KEYS, WORLD_KEYS
@@ -43,9 +43,30 @@ def read_world(node: Node, is_bandit: bool) -> World:
             "the world has no states that are not terminal", node.place, "Add states, transitions or a grid."
         )
     start = distribution(fields["start"], "state", world.legal, "start") if "start" in fields else world.start
-    return replace(
-        world, start=start, about=prose(fields["about"]) if "about" in fields else "", place=node.place
-    )
+    positions = _positions(fields["positions"], world) if "positions" in fields else {}
+    about = prose(fields["about"]) if "about" in fields else ""
+    return replace(world, start=start, positions=positions, about=about, place=node.place)
+
+
+def _positions(node: Node, world: World) -> dict[str, tuple[float, float]]:
+    """Terminal states may be left to the picture."""
+    at: dict[tuple[float, float], str] = {}
+    for state, given in by_name(node, "state", dict.fromkeys((*world.states, *world.terminal))).items():
+        is_bracketed = isinstance(given, Scalar) and given.text.startswith("(")
+        row = Row(
+            given._replace(text=given.text.strip("()"))
+            if is_bracketed and isinstance(given, Scalar)
+            else given
+        )
+        if len(row) != 2:
+            raise InputError("a position is two numbers", given.place, f"Write '{state}: [0, 1]'.")
+        if (other := at.setdefault((float(row.number(0)), float(row.number(1))), state)) != state:
+            raise InputError(f"{other} and {state} have the same position", given.place, "Move one of them.")
+    positions = {state: point for point, state in at.items()}
+    if positions and (missing := [state for state in world.states if state not in positions]):
+        mend = "Give one for every state that is not terminal."
+        raise InputError(f"there is no position for {listed(missing)}", node.place, mend)
+    return positions
 
 
 def _listed_world(fields: Fields, is_bandit: bool) -> World:

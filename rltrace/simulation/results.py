@@ -30,7 +30,7 @@ class Curve(NamedTuple):
     true_value: float | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Simulation:
     """The runs of one setting."""
 
@@ -43,6 +43,11 @@ class Simulation:
     late: Mapping[str, Curve]  # one point each: a run's own mean over its last episodes
     mean: Floats  # of the final Q as state × action, or of V; NaN where there is no value
     sd: Floats
+
+    def __repr__(self) -> str:
+        settings = "".join(f", {key}={value}" for key, value in self.settings.items() if key != "algorithm")
+        size = f"{self.runs:,} runs, {self.steps:,} steps; curves {', '.join(self.curves)}"
+        return f"<Simulation of {self.scenario.algorithm.name}{settings}: {size}>"
 
     @property
     def returns(self) -> Floats:
