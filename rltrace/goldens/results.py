@@ -17,7 +17,7 @@ from rltrace.slides.opening import setting_values
 
 _KINDS = {"t =": "step", "End of episode": "episode", "Sweep": "sweep", "Iteration": "iteration"}
 _NUMBERED = re.compile(rf"({'|'.join(_KINDS)}) ([0-9]{{1,12}})\b")
-_SETTING = re.compile(r"(?: with|,) (γ|α|η|ε|n|λ|tolerance|max_steps|seed) = ")
+_SETTING = re.compile(r"(?: with|,) (γ|α|η|ε|τ|n|λ|planning|tolerance|max_steps|seed) = ")
 
 
 def _moment_of(title: str) -> Moment | None:

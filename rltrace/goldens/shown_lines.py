@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
 
 from rltrace.engine.snapshot import LearningSnapshot, Snapshot, probabilities_of
@@ -10,18 +11,20 @@ from rltrace.goldens.plain_text import Paragraph
 from rltrace.goldens.shown_numbers import DECIMAL, NUMBER, Difference, differs, shows, shows_in_order
 from rltrace.mistakes.precision import holds, is_right
 from rltrace.model.events import Choice, Plan, Transition, Update
+from rltrace.model.numbers import too_long
 from rltrace.model.quantities import Cell, Quantity, Value
 from rltrace.model.terms import Term, leaf
 from rltrace.parsing.values import as_number
 
 _INDEX = "[₀-₉]+"
-_EQUATION = re.compile(rf"((?:max |Σ π·)?[QVNGE][12]?\(.*?\)|δ|g{_INDEX}) (?::=|=|≈) (.*)")
+_EQUATION = re.compile(rf"((?:max |Σ π·)?[QVNGEw][12]?\(.*?\)|δ|g{_INDEX}) (?::=|=|≈) (.*)")
 _UNKNOWN = re.compile(r"V\((?:[^()]|\([^()]*\))*\)")
 _ARITHMETIC = re.compile(r"(?:[-−+·/(), …=≈⁰¹²³⁴-⁹0-9.e]|max)+")
 _RESULT = re.compile(rf"(?:^|[=≈] )({DECIMAL})$")
 _STEP = re.compile(rf"We (?:take a{_INDEX} = (.*?) and )?observe r{_INDEX} [=≈] ({NUMBER})(.*)")
 _CHOICE = re.compile(
-    rf"a{_INDEX} ~ π\(.*?\)(?: with ε [=≈] \S+)?: (.*?) (?:Say it is|So it is|The draw is|The trace takes) "
+    rf"a{_INDEX} ~ π\(.*?\)(?: with [ετ] [=≈] \S+)?: (.*?) "
+    "(?:Say it is|So it is|The draw is|The trace takes) "
 )
 
 
@@ -63,8 +66,8 @@ class LineCheck:
         alpha = snapshot.working(Quantity("alpha")) if " · " in title else None
         epsilons = [choice.parameter for choice in frame.all(Choice)]
         epsilons += [snapshot.exploration()] if isinstance(snapshot, LearningSnapshot) else []
-        used: dict[str, Sequence[Value]] = {"k": [frame.episodes], "ε": epsilons}
-        for name, text in re.findall(r"([kεαη]) [=≈] (\S+)", title):
+        used: dict[str, Sequence[Value]] = {"k": [frame.episodes], "ε": epsilons, "τ": epsilons}
+        for name, text in re.findall(r"([kεταη]) [=≈] (\S+)", title):
             values = used.get(name, [alpha.value if alpha else None])
             if not any(shows(text, value, self.digits) for value in values):
                 yield differs(
@@ -93,7 +96,12 @@ class LineCheck:
             yield f"the golden works out {name} at {moment}, and the run does not"
             return
         result = _RESULT.search(arithmetic) if arithmetic == right else None
-        if result and not any(shows(result[1], term.value, self.digits) for term in terms):
+        # A fraction that has grown too long is stored, and shown, as a float.
+        values = [
+            float(term.value) if isinstance(term.value, Fraction) and too_long(term.value) else term.value
+            for term in terms
+        ]
+        if result and not any(shows(result[1], value, self.digits) for value in values):
             yield differs(f"{name} at {moment}", result[1], terms[-1].value, self.digits)
         elif not any(self._has_operands(arithmetic, result, term) for term in terms):
             yield f"the golden works out {name} at {moment} from other numbers than the run does"
@@ -150,7 +158,7 @@ class LineCheck:
             entry = re.escape(f"{state} → {' or '.join(snapshot.greedy(state))}")
             if re.search(rf"[:,] {re.escape(state)} → ", text) and not re.search(rf"[:,] {entry}[,.]", text):
                 yield f"the golden shows another greedy action in {state} at {snapshot.moment}"
-        following = re.search(rf"Now k = ([0-9]+) and ε [=≈] ({NUMBER})", text)
+        following = re.search(rf"Now k = ([0-9]+) and [ετ] [=≈] ({NUMBER})", text)
         if following and isinstance(snapshot, LearningSnapshot):
             now = [self.frame.episodes + 1, snapshot.exploration() or 0]
             if not shows_in_order(following.groups(), now, self.digits):

@@ -9,6 +9,7 @@ from rltrace.goldens.shown_numbers import NUMBER, Difference, differs, shows
 from rltrace.model.errors import listed
 from rltrace.model.events import ImpliedModel
 from rltrace.model.grid import ARROWS
+from rltrace.model.numbers import in_full
 from rltrace.model.quantities import Cell, Quantity, Value
 from rltrace.model.world import NO_STATE
 
@@ -29,6 +30,7 @@ class TableCheck:
     def differences(self) -> Iterator[Difference]:
         is_model = self.table.caption.startswith("The model that") or self.table.header[-1] == "seen"
         of_row = self._map_row if not self.table.header[0] else self._model_row if is_model else self._row
+        of_row = self._given_row if self.table.caption.startswith("The features") else of_row
         for line, (label, *cells) in self.table.rows:
             try:
                 yield from ((line, cause) for cause in of_row(label, cells))
@@ -45,7 +47,7 @@ class TableCheck:
             digits = int(fewer[1])
         elif caption in ("By the rule", "On the slide") and not self.table.header[0]:
             digits = min(digits, len(text.partition(".")[2]) or digits)
-        if not shows(text, value, digits):
+        if not (shows(text, value, digits) or (text == "-" and value is None)):
             yield differs(f"{name} at {self.snapshot.moment}", text, value, digits)
 
     def _actions(self, title: str, state: str) -> Sequence[str]:
@@ -65,7 +67,7 @@ class TableCheck:
     def _row(self, label: str, cells: Sequence[str]) -> Iterator[str]:
         corner, *titles = self.table.header
         for title, text in zip(titles, cells, strict=True):
-            if corner == "a":
+            if corner in ("a", "i"):
                 cell = Cell(title.partition("(")[0], NO_STATE, label)
             elif corner == "s":
                 cell = Cell(title.partition("(")[0], label)
@@ -95,6 +97,17 @@ class TableCheck:
                 return
         yield f"the model that the episodes imply has no row {', '.join([state, *cells])}"
 
+    def _given_row(self, label: str, cells: Sequence[str]) -> Iterator[str]:
+        scenario, shown = self.snapshot.scenario, dict(zip(self.table.header, [label, *cells], strict=True))
+        for _, header, rows in (
+            table for key in scenario.keys if scenario[key] for table in key.given(scenario)
+        ):
+            for row in rows:
+                texts = (item if isinstance(item, str) else in_full(item) for item in row)
+                if shown.items() <= set(zip(header, texts, strict=True)):
+                    return
+        yield f"the features have no row {', '.join(shown.values())}"
+
     def _map_row(self, label: str, cells: Sequence[str]) -> Iterator[str]:
         if (grid := self.world.grid) is None:
             raise LookupError
@@ -117,7 +130,8 @@ class TableCheck:
         number, _, shown = text.partition(" ")
         if self.snapshot.scenario.algorithm.main_table == "Q":
             row = [self._value(Cell("Q", state, action)) for action in self.world.legal[state]]
-            largest = max(value for value in row if value is not None and not isinstance(value, tuple))
+            known = [value for value in row if value is not None and not isinstance(value, tuple)]
+            largest = max(known) if known == row else None
             yield from self._number(f"the largest Q of {state}", number, largest)
         else:
             yield from self._number(Cell("V", state), number, self._value(Cell("V", state)))
