@@ -16,8 +16,8 @@ from rltrace.reading import loader
 from rltrace.reading.imported import world_from_arrays, world_from_gym
 from rltrace.reading.loader import Origin
 from rltrace.reading.quantities import QuantityReader, read_moment
-from rltrace.slides.blocks import View
 from rltrace.slides.records import Records
+from rltrace.slides.view import Medium, View
 
 if TYPE_CHECKING:
     from rltrace.simulation.results import Simulation
@@ -77,7 +77,7 @@ class Replay:
         from rltrace.output.html import fragment
         from rltrace.slides.deck import slides_of
 
-        return fragment(slides_of(self.scenario, self._view))
+        return fragment(slides_of(self.scenario, self._view._replace(medium=Medium.PAGE)))
 
 
 def replay(

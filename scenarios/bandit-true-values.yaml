@@ -1,7 +1,8 @@
 title: The arms' true values, 0.25 and 0.30
 course: Blackboard notes RL1
 source: Blackboard notes RL1, exercise 2.3
-about: "An arm's value is its expected reward, Σ P·R. To hold the exercise's estimates against these: rltrace analyze bandit-exercise"
+# To hold the exercise's estimates against these: rltrace analyze bandit-exercise
+about: An arm's value is its expected reward, $\sum P \cdot R$.
 world:
   about: The blackboard gives only the two means. The rewards and their chances are assumed.
   transitions:

@@ -10,12 +10,13 @@ world:
   step_reward: -1
   cells: index
 algorithm: policy-evaluation
+digits: 2
 gamma: 1
 policy: uniform
 sweeps: 10
 notes:
   sweep 2: The figure prints -1.7 for -1.75.
-  end: "For the values that the sweeps tend to, take the limit away: --set sweeps="
+  end: The sweeps have not settled yet. Without the key sweeps, the linear system gives the values that they tend to.
 expect:
   sweep 1:
     V(1): -1

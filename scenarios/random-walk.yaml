@@ -1,7 +1,8 @@
 title: TD(0) on the random walk
 course: Sutton and Barto
 source: Sutton and Barto, Reinforcement Learning, example 6.2
-about: "The true values are 1/6 to 5/6: rltrace analyze random-walk"
+# To see the true values: rltrace analyze random-walk
+about: The true values are 1/6 to 5/6.
 world: random-walk
 algorithm: td0
 gamma: 1

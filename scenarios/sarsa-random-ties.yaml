@@ -1,7 +1,8 @@
 title: SARSA with ties broken at random
 course: SMU lecture 3
 source: SMU lecture 3, 6 March 2023
-about: "The lecture's trace again. See both rules at once: rltrace compare sarsa-lecture --vary ties=first,random"
+# See both rules at once: rltrace compare sarsa-lecture --vary ties=first,random
+about: The lecture's trace again, now with tied actions sharing the greedy probability.
 world: ladybug
 algorithm: sarsa
 gamma: 0.5

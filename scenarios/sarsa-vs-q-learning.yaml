@@ -1,6 +1,7 @@
 title: A trace on which SARSA and Q-learning differ
 course: SMU lecture 3
-about: "See them side by side: rltrace compare sarsa-vs-q-learning --vary algorithm=sarsa,q-learning"
+# See them side by side: rltrace compare sarsa-vs-q-learning --vary algorithm=sarsa,q-learning
+about: On this trace the two methods agree until the agent explores, at step 4.
 world: ladybug
 algorithm: sarsa
 gamma: 0.5

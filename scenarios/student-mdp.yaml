@@ -4,6 +4,7 @@ source: David Silver's UCL course, lecture 2
 world:
   states: [FB, C1, C2, C3]
   start: C1
+  positions: {FB: [0, 1], C1: [0, 0], C2: [1.3, 1], C3: [2.6, 0], END: [2.6, 1]}
   transitions:
     - FB, facebook, -1, FB
     - FB, quit, 0, C1

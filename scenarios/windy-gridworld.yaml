@@ -1,9 +1,8 @@
 title: SARSA on the windy grid
 course: Sutton and Barto
 source: Sutton and Barto, Reinforcement Learning, example 6.5
-about: >
-  The shortest path takes 15 moves. 'rltrace simulate windy-gridworld' shows the episodes
-  shrinking toward it.
+# To see the episodes shrink toward the shortest path: rltrace simulate windy-gridworld
+about: The shortest path takes 15 moves.
 world: windy
 algorithm: sarsa
 gamma: 1

@@ -23,7 +23,8 @@ def with_odd_names():
     rows = [
         f"{name}, {name}, 1, {following}" for name, following in zip(NAMES, [*NAMES[1:], "END"], strict=True)
     ]
-    scenario = {"title": " ".join(NAMES), "about": "\n".join(NAMES), "world": {"transitions": rows}}
+    prose = [name for name in NAMES if name != "$x$"]  # There it would be mathematics.
+    scenario = {"title": " ".join(prose), "about": "\n".join(prose), "world": {"transitions": rows}}
     scenario |= {
         "algorithm": "q-learning",
         "gamma": 0.5,
@@ -32,6 +33,16 @@ def with_odd_names():
         "episodes": [f"{NAMES[0]}, ..."],
     }
     return write("odd.yaml", json.dumps(scenario))
+
+
+def small_world_with_odd_names():
+    """It is small enough to be drawn."""
+    states, actions = NAMES[:5], [*NAMES[5:10], NAMES[10]]
+    rows = [f"{s}, {a}, 1, {s2}" for s, a, s2 in zip(states, actions, [*states[1:], states[0]], strict=False)]
+    world = {"transitions": [*rows, f"{states[0]}, {actions[-1]}, 0, END"]}
+    return write(
+        "small.yaml", json.dumps({"world": world, "algorithm": "value-iteration", "gamma": 0.5, "sweeps": 1})
+    )
 
 
 class Page(HTMLParser):
@@ -104,7 +115,7 @@ def test_a_spreadsheet_gets_no_formula():
 
 def test_a_replay_draws_itself_in_a_notebook():
     page = Page(rltrace.replay("sarsa-lecture")._repr_html_())
-    assert "0.195" in page.text and "table" in page.tags and "script" not in page.tags
+    assert "0.195" in page.text and {"table", "svg"} <= set(page.tags) and "script" not in page.tags
 
 
 def compiled(name):
@@ -148,7 +159,10 @@ CASES = {
     "traces": (lambda: ["ladybug-sarsa-lambda", "--detail=lines"], "step2:"),
     "a grid": (lambda: ["gridworld-4x3", "--steps=4"], "0.812"),
     "a large grid": (lambda: [big_grid(), "--detail=full"], "100.125"),
-    "odd names": (lambda: [with_odd_names(), "--steps=3:4"], "</script>a_1&%\\input{x}[/x]=1+1$x$"),
+    "odd names": (lambda: [with_odd_names(), "--steps=3:4"], "</script>a_1&%\\input{x}[/x]=1+1"),
+    "odd names in a picture": (lambda: [small_world_with_odd_names()], "</script>"),
+    "a bandit": (lambda: ["bandit-exercise", "--steps=1"], "truemean"),
+    "triangles and wind": (lambda: ["windy-gridworld", "--steps=1"], "wind"),
     "long things": (lambda: [long_things(), "--fractions"], "[U+0416]"),
 }
 
@@ -162,11 +176,53 @@ def test_latex_compiles_and_stays_on_the_page(case, format_name):
     arguments, shown = CASES[case]
     assert cli("run", *arguments(), "--format", format_name, "-o", "out.tex").status == 0
     assert shown in compiled("out.tex")
+    assert case == "long things" or "is shrunk" not in Path("out.log").read_text("latin-1")
 
 
 def test_beamer_has_a_frame_a_step_with_overlays():
-    frames = cli("run", "sarsa-lecture", "--format=beamer").out.split("\\begin{frame}")[1:]
-    assert len(frames) == 5 and all(f"\\rlstage{{{overlay}-}}" in frames[3] for overlay in range(1, 5))
+    frames = cli("run", "q-learning-lecture", "--steps=2", "--format=beamer-frames").out.split(
+        "\\begin{frame}"
+    )[1:]
+    assert len(frames) == 1 and "Step 2: from c, go left" in frames[0] and "\\begin{tikzpicture}" in frames[0]
+    assert "\\rlstage{3-}" in frames[0] and "\\only<2->" in frames[0]
+
+
+@needs_latex
+@pytest.mark.parametrize(
+    "preamble",
+    [r"\documentclass{beamer}\usetheme{Madrid}", r"\documentclass[aspectratio=169]{beamer}\usepackage{tikz}"],
+)
+def test_frames_go_into_a_deck_of_ones_own(preamble):
+    for step in (1, 3):
+        assert (
+            cli(
+                "run", "sarsa-lecture", f"--steps={step}", "--format=beamer-frames", "-o", f"{step}.tex"
+            ).status
+            == 0
+        )
+    write(
+        "deck.tex", preamble + r"\begin{document}\input{1}\begin{frame}Mine\end{frame}\input{3}\end{document}"
+    )
+    text = compiled("deck.tex")
+    assert (
+        text.index("Step1") < text.index("Mine") < text.index("0.195")
+        and "Step2" not in text
+        and "eat,+10" in text
+    )
+
+
+@needs_latex
+def test_a_fragment_of_one_step_has_that_alone_and_a_picture_where_tikz_is_loaded():
+    assert cli("run", "cliff-walking", "--format=latex-fragment", "--steps=4", "-o", "part.tex").status == 0
+    texts = []
+    for packages in ("", r"\usepackage{tikz}"):
+        write(
+            "notes.tex",
+            rf"\documentclass{{article}}{packages}\begin{{document}}\input{{part}}\end{{document}}",
+        )
+        texts.append(compiled("notes.tex"))
+    assert all(text.startswith("Step4") and "50.25" in text and "Result" not in text for text in texts)
+    assert "cliff" not in texts[0] and "cliff" in texts[1]
 
 
 @needs_latex

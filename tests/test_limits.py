@@ -136,7 +136,7 @@ def test_batch_td_counts_the_repeats_of_an_episode_at_once():
     scenario = {"world": {"states": ["A", "B"], "actions": []}, "algorithm": "batch-td", "gamma": 1}
     replay = rltrace.replay(scenario | {"episodes": episodes, "notes": {"episode 5000000": "Halfway."}})
     assert replay.value("V(A)") == Fraction(9_999_990 + 12, 9_999_995)
-    assert "End of episode 5000000" in (text := replay.render()) and "after 10,000,000 steps" in text
+    assert "Episode 5000000: it is over" in (text := replay.render()) and "after 10,000,000 steps" in text
     assert replay.updates[0]["episode"] == 9_999_995
 
 

@@ -72,4 +72,5 @@ def test_a_stores_own_numbers_start_afresh_in_each_run():
 
 @pytest.mark.parametrize("more", [{}, {"weights": {"x": 0}, "features": ["a, go, 1", "b, go, 1"]}])
 def test_the_formula_of_a_blend_tells_the_next_state_from_this_one(more):
-    assert "(1 − α)·Q(s,a) + α·(r + γ·max Q(s′,·)" in rltrace.replay(CHAIN | more).render()
+    text = " ".join(rltrace.replay(CHAIN | more).render().split())
+    assert "(1 − α)·Q(s,a)" in text and "α·(r + γ·max Q(s′,·)" in text

@@ -12,7 +12,7 @@ from tests.running import COMMAND, ROOT, SCENARIOS, cli
 
 LAYERS = (
     "model parsing stores exploration methods reading planning engine mistakes analysis exercises "
-    "coursework marking simulation slides output goldens cli api"
+    "coursework marking simulation slides drawing output goldens cli api"
 )
 RANKS = {name: rank for rank, name in enumerate(LAYERS.split())}
 

@@ -75,7 +75,7 @@ def test_a_chart_and_a_plot(ending, start):
     text = cli(
         "simulate", "experiment-bandit", "--runs=20", "--set=title=$\\x$", "--plot", f"p.{ending}"
     ).text
-    assert "● eta=0.2" in text and "true value" in text
+    assert "━━━ eta=0.2" in text and "true value" in text
     assert Path(f"p.{ending}").read_bytes().startswith(start)
 
 

@@ -7,7 +7,7 @@ import pytest
 import rltrace
 from rltrace.cli.stepping.session import Session
 from rltrace.engine import cursor
-from rltrace.slides.blocks import View
+from rltrace.slides.view import View
 from tests.running import cli, write
 from tests.terminal import Terminal
 

@@ -34,13 +34,31 @@ def test_goldens_of_format_1_pass_with_a_hint_until_they_are_refreshed(course):
 
 
 def test_a_change_of_the_layout_needs_a_new_number():
-    """If this fails, raise LAYOUT. These goldens are then checked by their results."""
-    assert cli("check", STORED / "layout-2").status == 0
+    """If this fails, raise LAYOUT. These goldens must then be checked by their results."""
+    assert cli("check", STORED / "layout-3").status == 0
 
 
-def test_goldens_of_layout_2_survive_the_next_layout(monkeypatch):
-    monkeypatch.setattr(recording, "LAYOUT", recording.LAYOUT + 1)
-    assert "earlier layout: 3." in cli("check", STORED / "layout-2").text
+def test_goldens_of_layout_2_pass_by_their_results():
+    count = len(list((STORED / "layout-2").glob("*.yaml")))
+    assert f"earlier layout: {count}." in cli("check", STORED / "layout-2").text
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "said"),
+    [
+        ("golden/ladybug-features.txt", "│ moves  │ *1.5 │", "│ moves  │ *1.6 │", "shows 1.6 for w(moves)"),
+        ("golden/ladybug-features.txt", "0.5·1·1 = 1.5", "0.5·1·1 = 1.7", "shows 1.7 for w(moves)"),
+        ("ladybug-features.yaml", "b, left, 1, -1", "b, left, 1, -2", "the features have no row b, left"),
+        ("golden/ladybug-softmax.txt", "τ = 2 ·", "τ = 3 ·", "shows 3 for τ"),
+        ("golden/ladybug-dyna-q.txt", "planning = 2", "planning = 3", "other settings"),
+        ("tiny.yaml", "2e-10", "9e-10", "the run gives 0.0000000009"),
+    ],
+)
+def test_a_golden_of_layout_2_fails_where_it_differs(file, old, new, said):
+    shutil.copytree(STORED / "layout-2", "course")
+    edit(f"course/{file}", old, new)
+    result = cli("check", "course")
+    assert result.status == 1 and said in result.out
 
 
 @pytest.mark.parametrize("name", EARLIER)
@@ -104,36 +122,3 @@ def test_a_worksheet_of_format_1_is_checked_and_marked():
         ("Student One", 3),
         ("Student Two", 3),
     ]
-
-
-LONG = "a state with a name that is very long"
-
-
-@pytest.mark.parametrize(
-    "settings",
-    [
-        *(
-            f"world: {{grid: S . . . 1, actions: [left, right]}}\nalgorithm: sarsa\nalpha: 0.1\n"
-            f"epsilon: 0.3\nsample: {{episodes: 2}}\nseed: {seed}"
-            for seed in range(4)
-        ),
-        f"world: {{start: {LONG}, transitions: ['{LONG}, x, 1, {LONG}, 1/2', '{LONG}, x, 2, END, 1/2']}}"
-        "\nalgorithm: batch-td\nsample: {episodes: 5}",
-    ],
-)
-def test_narrow_and_split_tables_of_an_earlier_golden_are_read(settings, monkeypatch):
-    write("course/a.yaml", f"{settings}\ngamma: 0.9\n")
-    assert cli("check", "--update", "course").status == 0
-    monkeypatch.setattr(recording, "LAYOUT", recording.LAYOUT + 1)
-    assert cli("check", "course").status == 0
-
-
-def test_a_tiny_number_in_an_earlier_golden_counts(monkeypatch):
-    write(
-        "course/a.yaml",
-        "world: {transitions: ['A, x, 2e-10, END']}\nalgorithm: value-iteration\ngamma: 1\ndigits: 10",
-    )
-    assert cli("check", "--update", "course").status == 0
-    monkeypatch.setattr(recording, "LAYOUT", recording.LAYOUT + 1)
-    edit("course/a.yaml", "2e-10", "9e-10")
-    assert cli("check", "course").status == 1

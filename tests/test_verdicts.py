@@ -140,7 +140,7 @@ def test_sweeps_are_said_to_lead_to_the_optimum_only_where_they_do():
 def test_a_sweep_and_the_result_each_name_their_horizon():
     rows = ["A, cash, 1, END", "A, wait, 0, B", "B, cash, 9, END"]
     sweep, result = " ".join(plan(rows, gamma=0.5, sweeps=1).render().split()).split("Result")
-    assert "A │ 1 │ cash" in sweep and "those with 1 step to go" in sweep
+    assert "A │ 0 │ *1 │ cash" in sweep and "those with 1 step to go" in sweep
     assert "A │ 1 │ wait" in result and "best with 2 steps to go" in result
 
 

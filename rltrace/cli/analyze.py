@@ -19,12 +19,12 @@ from rltrace.cli.options import (
 from rltrace.cli.streams import emit, width_for
 from rltrace.engine.snapshot import Snapshot
 from rltrace.model.numbers import Notation
-from rltrace.output.formats import SLIDE_FORMATS, choose_format
+from rltrace.output.formats import SLIDE_FORMATS, choose_format, medium_of
 from rltrace.output.json_text import FORMAT, dumps
 from rltrace.reading.loader import load
 from rltrace.slides.analysis import analysis_slides
-from rltrace.slides.blocks import View
 from rltrace.slides.records import Record, by_state, final_tables, number, row_data
+from rltrace.slides.view import View
 
 FORMATS = (*SLIDE_FORMATS, "json")
 
@@ -80,5 +80,10 @@ def command(
     if name == "json":
         emit([dumps(_data(analysis)), "\n"], output)
     else:
-        view = View(Notation(scenario.digits, fractions), detail, width=width_for(name, output))
+        view = View(
+            Notation(scenario.digits, fractions),
+            detail,
+            width=width_for(name, output),
+            medium=medium_of(name),
+        )
         show_slides(analysis_slides(analysis, view), name, scenario.heading, output)

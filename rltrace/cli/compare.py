@@ -23,13 +23,13 @@ from rltrace.cli.streams import emit, width_for
 from rltrace.model.errors import InputError
 from rltrace.model.numbers import Notation
 from rltrace.model.scenario import Scenario
-from rltrace.output.formats import SLIDE_FORMATS, choose_format
+from rltrace.output.formats import SLIDE_FORMATS, choose_format, medium_of
 from rltrace.output.json_text import FORMAT, dumps, settings_data
 from rltrace.reading.loader import load_variants, source_of
 from rltrace.reading.settings import label_of, varied_settings
-from rltrace.slides.blocks import View
 from rltrace.slides.comparison import Parting, SideBySide, policy_cause
 from rltrace.slides.records import final_tables, number, row_data
+from rltrace.slides.view import View
 
 FORMATS = (*SLIDE_FORMATS, "json")
 
@@ -72,7 +72,13 @@ def command(
         raise InputError("compare needs two or more settings", None, "For example: --vary alpha=0.1,0.5")
     guard_inputs(scenarios[0], output)
     detail = "summary" if name == "json" else detail
-    view = View(Notation(scenarios[0].digits, fractions), detail, step_range(steps), width_for(name, output))
+    view = View(
+        Notation(scenarios[0].digits, fractions),
+        detail,
+        step_range(steps),
+        width_for(name, output),
+        medium=medium_of(name),
+    )
     shown = SideBySide(Comparison(scenarios), list(map(label_of, varied)), view)
     if name != "json":
         show_slides(shown.slides(), name, scenarios[0].heading, output)

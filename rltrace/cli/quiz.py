@@ -23,10 +23,12 @@ from rltrace.parsing.nodes import typed
 from rltrace.parsing.rows import Row
 from rltrace.parsing.values import final_answer, lone_number, tidy
 from rltrace.reading.quantities import QuantityReader
-from rltrace.slides.blocks import Block, Slide, Tables, View, said
+from rltrace.slides.blocks import Block, Role, Slide, Tables, said
 from rltrace.slides.errata import stated
 from rltrace.slides.feedback import diagnosis, hints, prompt
 from rltrace.slides.presenter import Presenter
+from rltrace.slides.spelling import spelled
+from rltrace.slides.view import View
 
 _UPDATES_A_SLIDE = 200
 
@@ -44,7 +46,7 @@ def _praise(verdict: Verdict) -> str:
 class Quiz:
     def __init__(self, scenario: Scenario, view: View, colour: bool, asks_more: bool) -> None:
         detail = view.detail if view.detail == "full" else None
-        self.view = view._replace(is_staged=True, most_updates=_UPDATES_A_SLIDE, detail=detail)
+        self.view = view._replace(is_staged=True, is_quiz=True, most_updates=_UPDATES_A_SLIDE, detail=detail)
         self.presenter = Presenter(scenario, self.view)
         self.scenario, self.colour, self.asks_more = self.presenter.scenario, colour, asks_more
         # On a pipe the answers are written beforehand, one for each question.
@@ -82,17 +84,18 @@ class Quiz:
     def _print(self, blocks: Sequence[Block], has_gap: bool = True) -> None:
         if blocks:
             sys.stdout.write(
-                ("\n" if has_gap else "") + as_text(block_lines(blocks, self.view.width), self.colour)
+                ("\n" if has_gap else "")
+                + as_text(block_lines(spelled(blocks, self.scenario), self.view.width), self.colour)
             )
 
     def _present(self, slide: Slide, snapshot: Snapshot) -> None:
         sys.stdout.write(
             ("\n" if slide.moment != START else "")
-            + as_text(title_lines(slide.title, self.view.width), self.colour)
+            + as_text(title_lines(slide.title, self.view.width, slide.settings), self.colour)
         )
         first_update = min((block.stage for block in slide.blocks if block.is_working), default=0)
         before = [
-            Block(block.at(first_update - 1) or block.earlier[0][1])
+            block._replace(content=block.at(first_update - 1) or block.earlier[0][1])
             for block in slide.blocks
             if isinstance(block.content, Tables) and block.earlier
         ]
@@ -100,8 +103,8 @@ class Quiz:
         has_begun = False
         for block in slide.blocks:
             if questions := list(questions_about(block.reveals, snapshot, self.asks_more)):
-                self._print([*(b for b in held if not b.is_formula), *before], has_begun)
-                held, before, has_begun = [b for b in held if b.is_formula], [], True
+                self._print([*(b for b in held if b.role is not Role.FORMULA), *before], has_begun)
+                held, before, has_begun = [b for b in held if b.role is Role.FORMULA], [], True
                 for question in questions:
                     self._ask(question, snapshot)
             held.append(block)
@@ -151,7 +154,7 @@ class Quiz:
     def _read(self, question: Question, snapshot: Snapshot) -> Claim | None:
         """None asks for a hint. What cannot be an answer is asked again."""
         while True:
-            line = read_line(printable(f" {prompt(question)} "))
+            line = read_line(printable(f" {self.scenario.symbols.in_sentence(prompt(question))} "))
             text = tidy(line or "")
             is_name = text in self.scenario.world.actions and question.kind == "greedy"
             if line is None or (text.casefold() in ("q", "quit") and not is_name):

@@ -20,7 +20,7 @@ from rltrace.model.errors import InputError
 from rltrace.model.numbers import Notation
 from rltrace.output.formats import RUN_FORMATS, choose_format, render_run
 from rltrace.reading.loader import load
-from rltrace.slides.blocks import View
+from rltrace.slides.view import View
 
 
 def command(

@@ -5,15 +5,27 @@ from typing import Annotated
 
 import typer
 
-from rltrace.cli.options import File, Output, Set, Vary, format_option, guard_inputs, settings_from
+from rltrace.cli.options import (
+    File,
+    Output,
+    Set,
+    Vary,
+    format_option,
+    guard_inputs,
+    settings_from,
+    show_slides,
+)
 from rltrace.cli.progress import progress_bar
 from rltrace.cli.streams import emit, has_colour, tell, width_for
-from rltrace.output.formats import choose_format
+from rltrace.output.formats import choose_format, medium_of
 from rltrace.reading.defaults import CURVES
 from rltrace.reading.experiments import USUAL_RUNS, read_experiment
 from rltrace.reading.settings import label_of, varied_settings
+from rltrace.slides.pictures import Chart
+from rltrace.slides.prose import as_plain_text
+from rltrace.slides.view import View
 
-FORMATS = ("rich", "plain", "json", "csv")
+FORMATS = ("rich", "plain", "html", "json", "csv")
 
 
 def command(
@@ -51,7 +63,7 @@ def command(
 
     Example: rltrace simulate experiment-cliff --runs 200 --vary algorithm=sarsa,q-learning
     """
-    from rltrace.output.curves import panels
+    from rltrace.output.curves import chart_of, panels
     from rltrace.output.plot import check_plot, write_plot
     from rltrace.simulation.results import simulate
     from rltrace.simulation.workers import Reporter, available_cores
@@ -69,19 +81,26 @@ def command(
         threads = min(available_cores(), cores or available_cores())
         results = simulate(variants, runs, threads, Reporter(update, tell))
     labels = [label_of(result.settings) or result.scenario.algorithm.name for result in results]
+    first = results[0].scenario
+
+    def charts() -> list[Chart]:
+        return [chart_of(panel, labels, first) for panel in panels(results, shown)]
+
     if plot:
-        write_plot(plot, panels(results, shown), labels, results[0].scenario.heading, runs)
+        write_plot(plot, charts(), as_plain_text(first.heading), runs)
     if name in ("json", "csv"):
         from rltrace.output.simulation_data import render_csv, render_json
 
         emit((render_json if name == "json" else render_csv)(results), output)
         return
     from rltrace.output import chart, terminal
-    from rltrace.slides.experiment import summary_slide
+    from rltrace.slides.experiment import chart_slide, summary_slide
 
+    summary = summary_slide(results, labels, View(medium=medium_of(name)))
+    if name == "html":
+        show_slides([summary, *(chart_slide(each, runs) for each in charts())], name, first.heading, output)
+        return
     width, colour = width_for(name, output), has_colour(output) and name == "rich"
-    charts = [
-        "\n" + terminal.as_text(chart.chart_lines(panel, labels, width), colour)
-        for panel in panels(results, shown, most=1)
-    ]
-    emit([*terminal.render([summary_slide(results, labels)], width, colour), *charts], output)
+    coarse = (chart_of(panel, labels, first, chart.WINDOWS) for panel in panels(results, shown, most=1))
+    drawn = ["\n" + terminal.as_text(chart.chart_lines(each, width), colour) for each in coarse]
+    emit([*terminal.render([summary], width, colour), *drawn], output)

@@ -28,10 +28,13 @@ class Player(Protocol):
     def outcome(self, state: str, action: str) -> Turn | None: ...
 
 
-def describe(outcome: Outcome) -> str:
+def reward_text(outcome: Outcome) -> str:
     reward = in_full(outcome.reward)
-    reward = f"normal({reward}, {in_full(outcome.spread)})" if outcome.spread else reward
-    return f"{reward}, {outcome.next_state}"
+    return f"normal({reward}, {in_full(outcome.spread)})" if outcome.spread else reward
+
+
+def describe(outcome: Outcome) -> str:
+    return f"{reward_text(outcome)}, {outcome.next_state}"
 
 
 def too_many_steps(scenario: Scenario) -> InputError:

@@ -39,13 +39,18 @@ class PlanSnapshot(Snapshot):
     def before(self, cell: Cell) -> Number:
         return _plain(self.plan.before[self.world.index[cell.state]])
 
+    def is_read_fresh(self, s: str, reader: str) -> bool:
+        """Whether the backup of the state `reader` sees the V(s) that this frame writes."""
+        index = self.world.index
+        is_done_before = self.scenario.in_place and s in index and index[s] < index[reader]
+        return self.plan.kind is not PlanKind.SWEEP or is_done_before
+
     def _read(self, s: str, reader: str) -> Number:
         """V(s), as the backup of the state `reader` saw it."""
         index, plan = self.world.index, self.plan
         if s not in index:
             return ZERO
-        is_fresh = plan.kind is not PlanKind.SWEEP or (self.scenario.in_place and index[s] < index[reader])
-        return _plain((plan.after if is_fresh else plan.before)[index[s]])
+        return _plain((plan.after if self.is_read_fresh(s, reader) else plan.before)[index[s]])
 
     def _traced(self, s: str, actions: Sequence[str]) -> tuple[TracedState, ByName, Term]:
         V = read_by(lambda s2: leaf("next_values", self._read(s2, s), Cell("V", s2)))

@@ -1,5 +1,6 @@
 """Variants of a scenario, chosen so that the numbers are easy and the common mistakes show."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -157,5 +158,7 @@ class VariantMaker:
         # A student keeps their exercise whoever else is on the list, even if two then get the same.
         if not owner.student:
             self.taken.add(identity(best.scenario))
-        title = f"{self.base.heading}: {owner.student or f'variant {owner.variant}'}"
+        # A title may hold mathematics and bold, but a student's name is only text.
+        name = re.sub(r"[$*]", r"\\\g<0>", owner.student)
+        title = f"{self.base.heading}: {name or f'variant {owner.variant}'}"
         return best._replace(scenario=replace(best.scenario, title=title))

@@ -10,10 +10,10 @@ from rltrace.model.numbers import Notation
 from rltrace.model.scenario import Scenario
 from rltrace.output.formats import render_run
 from rltrace.parsing.text import read_text
-from rltrace.slides.blocks import View
+from rltrace.slides.view import View
 
 # Raise this whenever the plain output changes. Goldens of layout 1 have no line that names it.
-LAYOUT = 2
+LAYOUT = 3
 _FIRST_LINE = re.compile(r"# rltrace golden, layout ([0-9]{1,6})\n")
 _LONGEST_DIFF = 200
 _MEND = "If the output is right, record it with 'rltrace check --update'."

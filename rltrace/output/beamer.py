@@ -1,120 +1,138 @@
-"""Slides as Beamer frames, built up with overlays. A slide that is too tall goes on in further frames."""
+"""Slides as Beamer frames, built up with overlays."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
 
-from rltrace.output.latex import MACROS, WIDEST_TABLE, blocks_text, content_text, table_pieces
-from rltrace.output.layout import column_widths, line_count
+from rltrace.drawing.scenes import Staged
+from rltrace.output.equations import equation_rows
+from rltrace.output.framing import Frame, Layout, frames_of
+from rltrace.output.measures import width_of
+from rltrace.output.tex_blocks import MACROS, blocks_text, spans_text, table_text, text_of
 from rltrace.output.tex_text import escaped
-from rltrace.slides.blocks import Block, Content, Equations, Sentence, Slide, Table, Tables, said
+from rltrace.output.tikz import tikz
+from rltrace.slides.blocks import Block, Content, Sentence, Slide, Table, Tables
 
 _PREAMBLE = r"""% Beamer needs PGF, which Debian and Ubuntu have in texlive-pictures.
 \documentclass[aspectratio=169,10pt]{beamer}
-\usefonttheme[onlymath]{serif}
+\usepackage{tikz}
 \setbeamertemplate{navigation symbols}{}
-\setbeamertemplate{footline}{\hfill\insertframenumber\kern3mm\vskip2mm}
+\setbeamertemplate{footline}{\hfill\insertframenumber\kern3mm\vskip1.5mm}
 \setbeamersize{text margin left=7mm,text margin right=7mm}
-% What stands in one place at different stages.
-\long\def\rlstage#1#2{\leavevmode\rlap{\visible<#1>{\parbox[t]{\linewidth}{\raggedright\lineskip4pt #2}}}}
-% A body that is too tall is set wider and wider, and then shrunk to the frame.
-\newsavebox\rlbody \newlength\rlwidth \newlength\rlroom
-\long\def\rlfit#1{\rlwidth\textwidth \rlroom.8\paperheight
-  \def\rltry{\sbox\rlbody{\begin{minipage}[b]{\rlwidth}#1\par\kern0pt\end{minipage}}%
-    \ifdim\ht\rlbody>\rlroom \rlwidth1.12\rlwidth \rlroom1.12\rlroom \expandafter\rltry\fi}%
-  \rltry\resizebox{\textwidth}{!}{\usebox\rlbody}}
+\setbeamercolor{frametitle}{fg=black}
+\setbeamerfont{frametitle}{size=\large,series=\bfseries}
 """
-_FULL_SIZE = 18  # lines of a frame that is not shrunk
-_LINES, _CHARACTERS = 25, 120  # of one that is shrunk as far as it stays readable
-_TALLEST_TABLE = 20
+_FRAME_MACROS = Path(__file__).with_name("frames.tex").read_text("utf-8")
 _LONGEST_TITLE = 70
+_BESIDE = "\\rlbeside\n"
 
 
-def _shelves(tables: Sequence[Table]) -> list[list[Table]]:
-    """The tables that stand side by side."""
-    shelves: list[list[Table]] = []
-    used = WIDEST_TABLE
-    for table in table_pieces(tables, _TALLEST_TABLE):
-        width = max(len(table.caption), sum(column_widths(table)) + 2 * len(table.header)) + 3
-        if used + width > WIDEST_TABLE:
-            shelves.append([])
-            used = 0
-        shelves[-1].append(table)
-        used += width
-    return shelves
+class _Overlays:
+    """Writes one frame. It has an overlay for each stage at which something comes."""
+
+    def __init__(self, frame: Frame) -> None:
+        self.frame, board = frame, frame.board
+        starts = [start for block in (*board.story, *frame.below) for start, _, _ in block.versions]
+        starts += [version.start for picture in board.pictures for version in picture.versions]
+        starts += [version.start for versions in board.tables for version in versions]
+        self.stages = sorted({frame.stages.start, *(start for start in starts if start in frame.stages)})
+
+    def _numbers(self, start: int, stop: int | None) -> str:
+        """Of the overlays that show it. They are empty for none."""
+        shown = [i for i, stage in enumerate(self.stages, 1) if start <= stage and (not stop or stage < stop)]
+        if not shown:
+            return ""
+        return f"{shown[0]}-" if shown[-1] == len(self.stages) else f"{shown[0]}-{shown[-1]}|handout:0"
+
+    def _only(self, start: int, stop: int | None, text: str) -> str:
+        numbers = self._numbers(start, stop)
+        return text if numbers == "1-" else f"\\only<{numbers}>{{{text}}}\n" if numbers and text else ""
+
+    def _in_turns(self, versions: Iterable[Staged[str]]) -> str:
+        """Each keeps its room, so that nothing moves."""
+        shown = [(numbers, text) for start, stop, text in versions if (numbers := self._numbers(start, stop))]
+        if [numbers for numbers, _ in shown] == ["1-"]:
+            return shown[0][1]
+        return "\\rlturns{" + "".join(f"\\rlturn{{{numbers}}}{{{text}}}%\n" for numbers, text in shown) + "}"
+
+    def _block(self, block: Block) -> str:
+        def written(content: Content) -> str:
+            if isinstance(content, Tables):
+                return f"\\rlrow{{{_BESIDE.join(map(table_text, content.tables))}}}\n"
+            return text_of(content)
+
+        versions = [
+            (numbers, content)
+            for start, stop, content in block.versions
+            if (numbers := self._numbers(start, stop))
+        ]
+        if len(versions) == 1:
+            ((numbers, content),) = versions
+            return written(content) if numbers == "1-" else f"\\rlstage{{{numbers}}}{{{written(content)}}}%\n"
+        boxes = (
+            Staged(a, b, f"\\parbox[t]{{\\linewidth}}{{\\rlparagraphs{written(c)}}}")
+            for a, b, c in block.versions
+        )
+        return self._in_turns(boxes) + "\\par\n"
+
+    def _text(self, blocks: Sequence[Block]) -> str:
+        """Equations are centred, and larger if there is room."""
+        texts = []
+        for is_larger, group in groupby(
+            blocks, lambda block: block.is_working and self.frame.has_larger_working
+        ):
+            own = list(group)
+            rows = equation_rows(block.content for block in own)
+            text = blocks_text(
+                own, map(self._block, own), f"\\rlcentre{{{width_of(rows):.1f}em}}" if rows else ""
+            )
+            texts.append(f"\\rllarger{{{text}}}" if is_larger else text)
+        return "\\rlgap\n".join(texts)
+
+    def _table(self, versions: Sequence[Staged[Table]]) -> str:
+        return self._in_turns(Staged(start, stop, table_text(table)) for start, stop, table in versions)
+
+    def body(self) -> str:
+        board = self.frame.board
+        pictures = _BESIDE.join(tikz(picture, self._only) for picture in board.pictures)
+        tables = _BESIDE.join(map(self._table, board.tables))
+        story = f"\\rlstory{{{board.story_width:.1f}em}}{{{self._text(board.story)}}}" if board.story else ""
+        side, below = [tables, story], self._text(self.frame.below)
+        if board.has_tables_below:
+            side, below = [], f"\\rlaside{{{below}}}{{{tables}}}"
+        elif board.layout is Layout.TEXT_BESIDE:
+            side, below = [tables, f"\\rlstory{{{board.text_width:.1f}em}}{{{below}}}"], ""
+        beside = "\\\\[.6em]\n".join(filter(None, side))
+        size = "\\fontsize{12}{14.4}\\selectfont" if self.frame.is_larger else ""
+        beside = beside and f"\\rlabove{{{beside}}}"
+        return f"\\rlframe{{{size}}}{{{pictures}}}{{{beside}}}{{{below}}}"
 
 
-def _height(content: Content) -> float:
-    if isinstance(content, Tables):
-        return sum(max(map(line_count, shelf)) + 0.5 for shelf in _shelves(content.tables))
-    lines = [content] if isinstance(content, Sentence) else content.rows
-    return sum(1 + len(line.text) // _CHARACTERS for line in lines)
-
-
-def _room(block: Block) -> float:
-    return max(_height(content) for _, _, content in block.versions) + 0.5 * (not block.joins)
-
-
-def _taking_turns(blocks: Sequence[Block]) -> Sequence[Block]:
-    """On a crowded slide the updates follow one another in one place, so that the tables stay in view."""
-    working = [block for block in blocks if block.is_working]
-    stages = {block.stage for block in working}
-    if sum(map(_room, blocks)) <= _FULL_SIZE or len(stages) != len(working) or len(working) < 2:
-        return blocks
-    if max(map(_room, working)) > _FULL_SIZE:
-        return blocks
-    merged = working[-1]._replace(
-        earlier=[(block.stage, block.content) for block in working[:-1]], joins=False
-    )
-    return [merged if b is working[-1] else b for b in blocks if b is working[-1] or not b.is_working]
-
-
-def _parts(block: Block) -> list[Block]:
-    """The block, cut where a frame may end if it could not fill one alone."""
-    content = block.content
-    if isinstance(content, Sentence) or _height(content) <= _LINES:
-        return [block]
-    if isinstance(content, Tables):
-        return [Block(Tables(shelf), block.stage) for shelf in _shelves(content.tables)]
-    return [Block(Equations([row]), block.stage, joins=True) for row in content.rows]
-
-
-def _frames(blocks: Sequence[Block]) -> list[list[Block]]:
-    frames: list[list[Block]] = [[]]
-    used = 0.0
-    for block in (part for whole in blocks for part in _parts(whole)):
-        height = _room(block)
-        if frames[-1] and used + height > _LINES:
-            last = frames[-1][-1].content
-            leads_in = len(frames[-1]) > 1 and isinstance(last, Sentence) and last.text.endswith(":")
-            frames.append([frames[-1].pop()] if leads_in else [])
-            used = leads_in
-        frames[-1].append(block)
-        used += height
-    return frames
-
-
-def _with_overlays(blocks: Sequence[Block]) -> Iterator[str]:
-    # In a later frame, what came before the frame's own first stage is not shown again.
-    first = min(block.versions[0 if block.is_working else -1][0] for block in blocks)
-    stages = sorted({max(first, start) for block in blocks for start, _, _ in block.versions})
-    for block in blocks:
-        layers = []
-        for start, stop, content in block.versions:
-            shown = [i for i, stage in enumerate(stages, 1) if start <= stage and (not stop or stage < stop)]
-            if shown:
-                overlays = f"{shown[0]}-{shown[-1]}|handout:0" if stop else f"{shown[0]}-"
-                layers.append(f"\\rlstage{{{overlays}}}{{{content_text(content)}}}")
-        yield "%\n".join(layers) + "\\par\n"
+def _frames(slides: Iterable[Slide]) -> Iterator[str]:
+    for slide in slides:
+        title = spans_text(slide.title_spans)
+        if len(slide.title) > _LONGEST_TITLE:
+            whole = Block(Sentence([span._replace(style="strong") for span in slide.title_spans]))
+            title, slide = (
+                escaped(f"{slide.title[: _LONGEST_TITLE - 1]}…"),
+                slide._replace(blocks=[whole, *slide.blocks]),
+            )
+        for frame in frames_of(slide):
+            headings = [block.heading for block in frame.below if block.heading]
+            title = escaped(headings[0]) if len(headings) == 1 and slide.last_stage else title
+            yield (
+                f"\n\\begin{{frame}}[t]\n\\frametitle{{\\rltitle{{{title}}}{{{escaped(slide.settings)}}}}}\n"
+                f"{_Overlays(frame).body()}\n\\end{{frame}}\n"
+            )
 
 
 def render(slides: Iterable[Slide]) -> Iterator[str]:
-    yield f"{_PREAMBLE}{MACROS}\\begin{{document}}\n"
-    for slide in slides:
-        title, blocks = slide.title, slide.blocks
-        if len(title) > _LONGEST_TITLE:
-            title, blocks = f"{title[: _LONGEST_TITLE - 1]}…", [*said(title, style="strong"), *blocks]
-        for index, frame in enumerate(_frames(_taking_turns(blocks))):
-            yield (
-                f"\n\\begin{{frame}}[t]\n\\frametitle{{{escaped(title + ' (continued)' * (index > 0))}}}\n"
-                f"\\rlfit{{{blocks_text(frame, _with_overlays(frame))}}}\n\\end{{frame}}\n"
-            )
+    yield f"{_PREAMBLE}\\begin{{document}}\n"
+    yield from frames(slides)
     yield "\\end{document}\n"
+
+
+def frames(slides: Iterable[Slide]) -> Iterator[str]:
+    """For \\input in any deck."""
+    yield f"{_FRAME_MACROS}{MACROS}"
+    yield from _frames(slides)

@@ -1,15 +1,17 @@
-"""Which curves are drawn, and the part of each that is worth the room."""
+"""Which curves are drawn, how they are smoothed, and the part of each that is worth the room."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from rltrace.model.errors import InputError
+from rltrace.model.scenario import Scenario
+from rltrace.planning.linear import Floats
 from rltrace.simulation.results import Curve, Simulation
+from rltrace.slides.pictures import Chart, Series
 
 Panel = list[tuple[int, Curve]]  # one curve of each setting that has it, with the setting's index
-
-
+_LONG, _POINTS = 150, 500
 # By a title's first word: the share of the curve that may be left out, and how much wider it must range.
 _STEEP_STARTS = {"Return": (0.05, 5), "Episode": (0.05, 5), "Distance": (0.1, 20)}
 
@@ -28,18 +30,49 @@ def panels(results: Sequence[Simulation], asked: Sequence[str], most: int | None
     return [found[name] for name in dict.fromkeys((*(asked or others[:most]), *watched)) if name in found]
 
 
-def thinned(curve: Curve, points: int) -> Curve:
-    """Neighbours are averaged, until there are no more than this many points."""
-    firsts = np.linspace(0, len(curve.x), min(points, len(curve.x)), endpoint=False).astype(np.intp)
-    counts = np.diff(firsts, append=len(curve.x))
-    x, mean, sd, margin = (
-        np.add.reduceat(part, firsts) / counts for part in (curve.x, curve.mean, curve.sd, curve.margin)
+def _window(panel: Panel, windows: int) -> int:
+    """A round number of episodes. Curves that are measured only now and then are not smoothed."""
+    length = max(len(curve.x) for _, curve in panel)
+    is_dense = all(len(curve.x) < 2 or curve.x[-1] - curve.x[0] == len(curve.x) - 1 for _, curve in panel)
+    rounds = [factor * 10**power for power in range(8) for factor in (1, 2, 5)]
+    return max(each for each in rounds if each <= length / windows) if is_dense and length > _LONG else 1
+
+
+def _smoothed(curve: Curve, window: int, points: int) -> Curve:
+    """A moving mean, at so many points. Its window is narrower at the start, where curves change fastest."""
+    is_known = np.isfinite(curve.mean)
+    x, mean, margin = (part[is_known] for part in (curve.x, curve.mean, curve.margin))
+    places = np.unique(np.linspace(0, len(x) - 1, min(points, len(x))).round().astype(np.intp))
+    widths = np.minimum(window, 1 + places // 4)
+    stops = np.minimum(places - widths // 2 + widths, len(x))
+
+    def moving_mean(values: Floats) -> Floats:
+        sums = np.concatenate([[0], np.cumsum(values)])
+        means: Floats = (sums[stops] - sums[stops - widths]) / widths
+        return means
+
+    return curve._replace(x=x[places], mean=moving_mean(mean), margin=moving_mean(margin))
+
+
+def chart_of(panel: Panel, labels: Sequence[str], scenario: Scenario, windows: int = 30) -> Chart:
+    """A long curve is smoothed by a window that fits into it about so many times."""
+    first, window = panel[0][1], _window(panel, windows)
+    shown = [(index, _smoothed(curve, window, _POINTS)) for index, curve in panel]
+    low, high, is_clipped = _value_range(shown)
+    remarks = [f"Smoothed by a moving mean over {window:,} {first.unit}s."] if window > 1 else []
+    return Chart(
+        scenario.symbols.in_sentence(first.title),
+        first.unit,
+        [Series(labels[i], i, c.x.tolist(), c.mean.tolist(), c.margin.tolist()) for i, c in shown],
+        low,
+        high,
+        max(1, *(int(curve.x[-1]) for _, curve in panel)),
+        sorted({curve.true_value for _, curve in panel if curve.true_value is not None}),
+        remarks + ["The start is off the chart."] * is_clipped,
     )
-    is_known = np.isfinite(mean)
-    return curve._replace(x=x[is_known], mean=mean[is_known], sd=sd[is_known], margin=margin[is_known])
 
 
-def value_range(panel: Panel) -> tuple[float, float, bool]:
+def _value_range(panel: Panel) -> tuple[float, float, bool]:
     """The range to draw, and whether it leaves out a steep start that would flatten all the rest."""
 
     def span(skipped: float) -> tuple[float, float]:

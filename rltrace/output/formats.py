@@ -5,10 +5,12 @@ from pathlib import Path
 
 from rltrace.model.errors import InputError, quoted, suggestion
 from rltrace.model.scenario import Scenario
-from rltrace.slides.blocks import Slide, View
+from rltrace.slides.blocks import Slide
+from rltrace.slides.view import Medium, View
 
-SLIDE_FORMATS = ("rich", "plain", "markdown", "latex", "latex-fragment", "beamer", "html")
+SLIDE_FORMATS = ("rich", "plain", "markdown", "latex", "latex-fragment", "beamer", "beamer-frames", "html")
 RUN_FORMATS = (*SLIDE_FORMATS, "json", "csv")
+_MEDIA = {"rich": Medium.TERMINAL, "plain": Medium.TERMINAL, "markdown": Medium.TEXT, "html": Medium.PAGE}
 _BY_ENDING = {
     ".json": "json",
     ".csv": "csv",
@@ -37,6 +39,10 @@ def choose_format(asked: str | None, output: Path | None, offered: Iterable[str]
     return name
 
 
+def medium_of(name: str) -> Medium:
+    return _MEDIA.get(name, Medium.PAPER)
+
+
 def render_slides(
     slides: Iterable[Slide], name: str, title: str, width: int = 80, colour: bool = False
 ) -> Iterator[str]:
@@ -45,17 +51,17 @@ def render_slides(
 
         return markdown.render(slides)
     if name == "html":
-        from rltrace.output import html
+        from rltrace.output import page
 
-        return html.render(slides, title)
+        return page.render(slides, title)
     if name in ("latex", "latex-fragment"):
         from rltrace.output import latex
 
         return latex.render(slides) if name == "latex" else latex.fragment(slides)
-    if name == "beamer":
+    if name in ("beamer", "beamer-frames"):
         from rltrace.output import beamer
 
-        return beamer.render(slides)
+        return beamer.render(slides) if name == "beamer" else beamer.frames(slides)
     from rltrace.output import terminal
 
     return terminal.render(slides, width, colour and name == "rich")
@@ -70,5 +76,9 @@ def render_run(scenario: Scenario, view: View, name: str, colour: bool = False) 
         return (render_json if name == "json" else render_csv)(Records(scenario, view))
     from rltrace.slides.deck import slides_of
 
-    view = view._replace(is_staged=name in ("html", "beamer"))
+    view = view._replace(
+        medium=medium_of(name),
+        is_staged=name in ("html", "beamer", "beamer-frames"),
+        is_excerpt=name in ("latex-fragment", "beamer-frames") and view.steps is not None,
+    )
     return render_slides(slides_of(scenario, view), name, scenario.heading, view.width, colour)

@@ -24,7 +24,7 @@ def faults(marks: ClassMarks) -> list[Problem]:
 
 def _test(mark: Mark, marked: Marked) -> Record:
     return {
-        "name": question_name(mark),
+        "name": marked.scenario.symbols.in_sentence(question_name(mark)),
         "score": mark.points,
         "max_score": 1,
         "status": "passed" if mark.points else "failed",

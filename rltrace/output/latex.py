@@ -1,95 +1,77 @@
 """Slides as a LaTeX document, or as a fragment for \\input."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
-from rltrace.output.layout import equation_rows, is_left_aligned, split_columns, split_rows
-from rltrace.output.tex_math import math, symbols
-from rltrace.output.tex_text import escaped, pieces
-from rltrace.slides.blocks import Block, Box, Content, Equation, Equations, Sentence, Slide, Span, Table
-
-MACROS = Path(__file__).with_name("macros.tex").read_text("utf-8")
-WIDEST_TABLE = 120  # characters; it is then shrunk a little
+from rltrace.drawing.scenes import Picture, still
+from rltrace.output.equations import rules_once
+from rltrace.output.measures import GAP, SMALLEST_SCALE, shelves, table_size
+from rltrace.output.tex_blocks import MACROS, blocks_text, spans_text, table_text, text_of
+from rltrace.output.tex_text import escaped
+from rltrace.output.tikz import tikz
+from rltrace.slides.blocks import Block, Role, Slide, Tables
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}
-\usepackage[margin=2.2cm]{geometry}
+\usepackage[margin=2cm]{geometry}
 \usepackage{xcolor,graphicx}
+% Pictures need TikZ, which Debian and Ubuntu have in texlive-pictures. Without it, tables take their place.
+\IfFileExists{tikz.sty}{\usepackage{tikz}}{}
 """
-_PARAGRAPHS = "\\raggedright\\parskip0pt\\lineskiplimit1pt\\lineskip4pt\n"
-_TALLEST_TABLE = 36  # lines
-# TeX breaks mathematics only after a sign, which a max or a long fraction may not have.
-_BREAKS = re.compile(r"(?<=[0-9)]), |(?<=[0-9]{20})/|[0-9]{60}(?=[0-9])")
+_WIDTH, _TALLEST_TABLE = 48, 52  # ems
 
 
-def _styled(text: str, style: str) -> str:
-    return f"\\rl{style}{{{text}}}" if text and style not in ("", "words", "name") else text
+def _picture(picture: Picture) -> str:
+    instead = table_text(picture.table) if picture.table.rows else ""
+    return f"\\rlmiddle{{\\rldrawn{{\\small{tikz(picture)}}}{{{instead}}}}}"
 
 
-def _math(spans: Iterable[Span]) -> str:
-    written = math(spans, lambda words: r"\allowbreak".join(f"\\textnormal{{{p}}}" for p in pieces(words)))
-    return _BREAKS.sub(r"\g<0>\\allowbreak ", written)
-
-
-def _equation(row: Equation) -> str:
-    line = f"\\rlequation{{{_math(row.left)}}}{{{symbols(row.sign)} {_math(row.right)}}}"
-    return "\\leavevmode" + _styled(f"{line}\\par", row.style) + "\n"
-
-
-def _box(box: Box) -> str:
-    lines = [_styled(escaped(line), box.style) for line in box.text.split("\n")]
-    return lines[0] if len(lines) == 1 else "\\rllines{" + "\\\\".join(lines) + "}"
-
-
-def _table(table: Table) -> str:
-    sides = ["l" if is_left else "c" if table.is_map else "r" for is_left in is_left_aligned(table)]
-    rule = "\\hline\n" if table.is_map else "\n"
-    header = " & ".join(map(escaped, table.header))
-    rows = rule.join(" & ".join(map(_box, row)) + " \\\\" for row in table.rows)
-    caption = f"\\rlstrong{{{escaped(table.caption)}}}\\\\[-2ex]" if table.caption else ""
-    return f"\\rltable{{{caption}}}{{|{'|'.join(sides)}|}}{{\\hline\n{header} \\\\\\hline\n{rows}\\hline}}"
-
-
-def table_pieces(tables: Sequence[Table], tallest: int) -> list[Table]:
-    def fits(widths: Sequence[int]) -> bool:
-        return sum(widths) + 2 * len(widths) <= WIDEST_TABLE
-
-    return [
-        piece
-        for table in tables
-        for part in split_columns(table, fits)
-        for piece in split_rows(part, tallest)
+def _tables(content: Tables) -> str:
+    """In rows, each of which is filled with pictures and then with tables."""
+    scene = still(content.tables)
+    needed = sum(table_size(versions[0].item).real + GAP for versions in scene.tables)
+    widths = [picture.last.size.real * SMALLEST_SCALE for picture in scene.pictures]
+    # A diagram that would push the tables down is left out: the first page has it.
+    pictures = [
+        p for p in scene.pictures if not (p.table.is_context and needed and needed + sum(widths) > _WIDTH)
     ]
+    items = [(_picture(picture), picture.last.size.real * SMALLEST_SCALE) for picture in pictures]
+    for shelf in shelves([versions[0].item for versions in scene.tables], _WIDTH, _TALLEST_TABLE):
+        text = "\\rlbeside\n".join(map(table_text, shelf))
+        items.append((f"\\rlmiddle{{{text}}}", sum(table_size(table).real + GAP for table in shelf) - GAP))
+    rows: list[list[str]] = []
+    used = float(_WIDTH)
+    for text, width in items:
+        if used + width > _WIDTH:
+            rows.append([])
+            used = 0
+        rows[-1].append(text)
+        used += width + GAP
+    return "\\rlgap\n".join("\\rlrow{" + "\\rlbeside\n".join(row) + "}\n" for row in rows)
 
 
-def content_text(content: Content) -> str:
-    if isinstance(content, Sentence):
-        return "\\leavevmode " + "".join(_styled(escaped(s.text), s.style) for s in content.spans) + "\\par\n"
-    if isinstance(content, Equations):
-        return "".join(map(_equation, content.rows))
-    tables = table_pieces(content.tables, _TALLEST_TABLE)
-    if any(table.caption for table in tables):
-        tables = [table._replace(caption=table.caption or " ") for table in tables]
-    return "\\rlbeside\n".join(map(_table, tables)) + "\\par\n"
-
-
-def blocks_text(blocks: Sequence[Block], texts: Iterable[str]) -> str:
-    """The blocks' texts with the gaps between them, and with the signs of all equations in one column."""
-    rows = equation_rows(content for block in blocks for _, _, content in block.versions)
-    aligned = "".join(f"\\rlalign{{{left}}}%\n" for left in dict.fromkeys(_math(row.left) for row in rows))
-    gaps = (("\\rlgap\n" if index > 0 and not block.joins else "") for index, block in enumerate(blocks))
-    body = "".join(gap + text for gap, text in zip(gaps, texts, strict=True))
-    return f"\\begingroup{_PARAGRAPHS}{aligned}{body}\\endgroup\n"
+def _in_reading_order(blocks: Sequence[Block]) -> Sequence[Block]:
+    """A board stands above the working that changes it, unless a source's slip comes between them."""
+    first = next((index for index, block in enumerate(blocks) if block.is_working), len(blocks))
+    boards = [index for index, block in enumerate(blocks) if block.role is Role.BOARD]
+    if (
+        len(boards) != 1
+        or boards[0] < first
+        or blocks[boards[0]].stage > max(b.stage for b in blocks if b.is_working)
+    ):
+        return blocks
+    first -= any(block.role is Role.FORMULA for block in blocks[:first])
+    return [*blocks[:first], blocks[boards[0]], *blocks[first : boards[0]], *blocks[boards[0] + 1 :]]
 
 
 def _body(slides: Iterable[Slide]) -> Iterator[str]:
     for slide in slides:
-        heading = f"\\rlheading{{\\raggedright {escaped(slide.title)}}}\n" if slide.title else "\\rlgap\n"
-        yield "\n" + heading + blocks_text(slide.blocks, (content_text(b.content) for b in slide.blocks))
+        heading = f"\\rlheading{{{spans_text(slide.title_spans)}}}{{{escaped(slide.settings)}}}\n"
+        blocks = rules_once(_in_reading_order(slide.blocks))
+        texts = (_tables(b.content) if isinstance(b.content, Tables) else text_of(b.content) for b in blocks)
+        yield "\n" + (heading if slide.title else "\\rlgap\n") + blocks_text(blocks, texts)
 
 
 def render(slides: Iterable[Slide]) -> Iterator[str]:
-    yield f"{_PREAMBLE}{MACROS}\\begin{{document}}\n"
+    yield f"{_PREAMBLE}\\begin{{document}}\n{MACROS}"
     yield from _body(slides)
     yield "\\end{document}\n"
 

@@ -1,17 +1,12 @@
-"""Measuring tables in characters, and splitting those that are too wide, so that no number is ever cut."""
+"""What the formats share: measuring and splitting tables, so that no number is ever cut."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from rich.cells import cell_len
 
-from rltrace.slides.blocks import Content, Equation, Equations, Table
+from rltrace.slides.blocks import Table
 
 _CONTINUED = "(continued)"
-
-
-def equation_rows(contents: Iterable[Content]) -> list[Equation]:
-    """Those of a slide, whose signs are set in one column."""
-    return [row for content in contents if isinstance(content, Equations) for row in content.rows]
 
 
 def is_left_aligned(table: Table) -> list[bool]:
@@ -20,7 +15,7 @@ def is_left_aligned(table: Table) -> list[bool]:
 
 
 def column_widths(table: Table) -> list[int]:
-    columns = zip(table.header, *([box.text for box in row] for row in table.rows), strict=True)
+    columns = zip(table.header, *([box.marked for box in row] for row in table.rows), strict=True)
     widths = [max(cell_len(line) for text in column for line in text.split("\n")) for column in columns]
     return (
         widths if not table.is_map or len(widths) > 9 else [widths[0], *[max(widths[1:])] * (len(widths) - 1)]

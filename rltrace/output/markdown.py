@@ -4,9 +4,21 @@ import re
 from collections.abc import Iterable, Iterator
 
 from rltrace.model.errors import printable
+from rltrace.output.equations import rules_once, with_rules_as_rows
 from rltrace.output.layout import is_left_aligned
-from rltrace.output.tex_math import is_words, math, symbols
-from rltrace.slides.blocks import GLUE, Box, Content, Equation, Equations, Sentence, Slide, Span, Table
+from rltrace.output.tex_math import authors_math, is_words, math, symbols
+from rltrace.slides.blocks import (
+    GLUE,
+    WRITTEN,
+    Box,
+    Content,
+    Equation,
+    Equations,
+    Sentence,
+    Slide,
+    Span,
+    Table,
+)
 
 _MARKUP = re.compile(r"[\\`*_<>&|~#$@]|\](?=[(\[:])|:(?=\w+:|//)|(?<=www)\.")
 # Mathematics is looked for after escapes are undone, so these get an element of their own.
@@ -14,7 +26,7 @@ _OPENS_MATH = re.compile(r"\\\$|\\\\(?=[(\[]|begin|ref|eqref)")
 _OPENS_BLOCK = re.compile(r"^[-+=]|^([0-9]+)[.)]")
 # Renderers disagree on how to escape within \text, so only names that need no escape go there.
 _PLAIN_NAME = re.compile(rf"(?:[^\W_]|[ {GLUE},.:()+/|'?-])*")
-_BOLD = ("strong", "agent", "changed")
+_BOLD = ("strong", "agent", WRITTEN)
 
 
 def _escaped(text: str) -> str:
@@ -29,21 +41,21 @@ def _styled(text: str, is_bold: bool) -> str:
 
 
 def _line(spans: Iterable[Span]) -> str:
-    line = "".join(_styled(span.text, span.style in _BOLD) for span in spans).strip()
+    texts = (f"${authors_math(s.tex)}$" if s.tex else _styled(s.text, s.style in _BOLD) for s in spans)
+    line = "".join(texts).strip()
     return _OPENS_BLOCK.sub(lambda found: f"{found[1] or ''}\\{found[0][-1]}", line)
 
 
 def _equation(row: Equation) -> str:
-    if not all(_PLAIN_NAME.fullmatch(span.text) for span in (*row.left, *row.right) if is_words(span)):
+    sides = (row.left, [*row.right, *row.result])
+    if not all(_PLAIN_NAME.fullmatch(span.text) for side in sides for span in side if is_words(span)):
         return _line([Span(row.text)])
-    left, right = (
-        math(side, lambda words: f"\\text{{{words.replace(GLUE, ' ')}}}") for side in (row.left, row.right)
-    )
+    left, right = (math(side, lambda words: f"\\text{{{words.replace(GLUE, ' ')}}}") for side in sides)
     return f"${left} {symbols(row.sign).strip()} {right}$"
 
 
 def _box(box: Box) -> str:
-    return _styled(box.text, box.style in (*_BOLD, "slip"))
+    return _styled(box.marked, box.style in (*_BOLD, "slip"))
 
 
 def _table(table: Table) -> str:
@@ -57,14 +69,15 @@ def _content(content: Content) -> str:
     if isinstance(content, Sentence):
         return _line(content.spans)
     if isinstance(content, Equations):
-        return "  \n".join(map(_equation, content.rows))
+        return "  \n".join(map(_equation, with_rules_as_rows(content.rows)))
     return "\n\n".join(map(_table, content.tables))
 
 
 def render(slides: Iterable[Slide]) -> Iterator[str]:
     for index, slide in enumerate(slides):
-        text, may_join = f"{'##' if index else '#'} {_escaped(slide.title)}" if slide.title else "", False
-        for block in slide.blocks:
+        text, may_join = f"{'##' if index else '#'} {_line(slide.title_spans)}" if slide.title else "", False
+        text += f"\n\n{_escaped(slide.settings)}" if slide.settings else ""
+        for block in rules_once(slide.blocks):
             is_line = isinstance(block.content, Sentence | Equations)
             text += ("  \n" if may_join and is_line and block.joins else "\n\n") + _content(block.content)
             may_join = is_line

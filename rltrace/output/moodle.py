@@ -13,9 +13,11 @@ from rltrace.model.errors import printable
 from rltrace.model.numbers import Notation, Number, as_fraction, rounded, size, to_significant
 from rltrace.model.quantities import Claim
 from rltrace.output.html import unstyled
-from rltrace.slides.blocks import Block, Slide, said
+from rltrace.slides.blocks import Block, said
 from rltrace.slides.errata import stated
 from rltrace.slides.feedback import diagnosis
+from rltrace.slides.prose import as_plain_text
+from rltrace.slides.spelling import spelled, spelled_quantity
 from rltrace.slides.typeset import Typesetter
 from rltrace.slides.worksheet import problem_blocks
 
@@ -31,7 +33,7 @@ def _with_text(parent: Element, tag: str, text: str, **attributes: str) -> Eleme
 
 def _html(blocks: Sequence[Block]) -> str:
     """Moodle turns unmarked text such as (n) into emoticons, and five underscores into an answer box."""
-    html = unstyled([Slide("", blocks)]).replace("__", "_\u2060_")
+    html = unstyled(blocks).replace("__", "_\u2060_")
     return _TEXT_WITH_SIGNS.sub(r'<span class="nolink">\g<0></span>', html)
 
 
@@ -103,13 +105,13 @@ def questions(exercise: Exercise, title: str, variant: str) -> Iterator[str]:
         assert right is not None, "an update has a value"
         kind = "multichoice" if isinstance(right, tuple) else "numerical"
         category, question = Element("question", type="category"), Element("question", type=kind)
-        folder = title[:_LONGEST_TITLE].replace("/", "//")
+        folder = as_plain_text(title)[:_LONGEST_TITLE].replace("/", "//")
         _with_text(category, "category", f"$course$/top/{folder}/Question {position}")
         _with_text(question, "name", f"Question {position}, variant {variant}")
-        asked = said(f"What is {quantity} just after {moment}?", style="strong")
+        asked = said(f"What is {spelled_quantity(quantity, scenario)} just after {moment}?", style="strong")
         asked += said("It is the action of the improved policy." if isinstance(right, tuple) else how)
         _with_text(question, "questiontext", problem + _html(asked), format="html")
-        answer = said(f"By the rule, {stated(quantity, right, typesetter.notation)}.")
+        answer = spelled(said(f"By the rule, {stated(quantity, right, typesetter.notation)}."), scenario)
         _with_text(question, "generalfeedback", _html(answer), format="html")
         if isinstance(right, tuple):
             _add_choices(question, scenario.world.legal[quantity.state], right)

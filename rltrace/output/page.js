@@ -1,27 +1,77 @@
 "use strict";
-const slides = [...document.querySelectorAll("section")];
-const layersOf = (slide) => [...slide.querySelectorAll("[data-from]")];
-const pages = slides.flatMap((slide, index) => {
-  const stages = new Set(layersOf(slide).map((layer) => Number(layer.dataset.from)));
-  return [...stages].sort((a, b) => a - b).map((stage) => ({ index, stage }));
-});
 const [back, next, all, place] = ["back", "next", "all", "place"].map((id) => document.getElementById(id));
-let here = 0;
+const LAST = Infinity;
 
-function show(wanted) {
-  const previous = pages[here].index;
-  here = Math.max(0, Math.min(pages.length - 1, wanted));
-  const { index, stage } = pages[here];
-  slides[previous].classList.remove("current");
-  slides[index].classList.add("current");
-  setStepping(true);
-  if (index !== previous) window.scrollTo(0, 0);
-  const layers = layersOf(slides[index]);
-  for (const layer of layers) {
-    layer.classList.toggle("shown", layer.dataset.from <= stage && !(layer.dataset.until <= stage));
+// A long run has most of its slides in packs, which are opened when they are needed.
+const slides = [...document.querySelectorAll("main > section, main > template")].flatMap((holder) =>
+  (holder.id || holder.dataset.slides).split(" ").map((id) => ({ id, holder })));
+const unpacked = new Map();
+
+function unpack(holder) {
+  if (holder.id) return null;
+  if (!unpacked.has(holder)) {
+    const bytes = Uint8Array.from(atob(holder.content.textContent), (character) => character.charCodeAt(0));
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    unpacked.set(holder, new Response(stream).text().then((html) => { holder.outerHTML = html; }));
   }
-  if (stage) layers.find((layer) => Number(layer.dataset.from) === stage).scrollIntoView({ block: "nearest" });
-  place.value = `${index + 1} / ${slides.length}`;
+  return unpacked.get(holder);
+}
+
+// An address is a slide, such as #step-3, or one of its earlier stages, such as #step-3.1.
+const numbersOf = (id) => id.match(/^(step|episode|sweep|iteration)-(\d+)(?:-(\d+))?$/);
+const totals = {};
+for (const [, kind, first, last] of slides.map(({ id }) => numbersOf(id)).filter(Boolean)) totals[kind] = last ?? first;
+
+function placeOfAddress() {
+  const [id, stage] = location.hash.slice(1).split(".");
+  const wanted = numbersOf(id);
+  const holds = (own) => own?.[1] === wanted?.[1] && +own?.[2] <= +wanted?.[2] && +wanted[2] <= +own[3];
+  const index = slides.findIndex((slide) => slide.id === id || holds(numbersOf(slide.id)));
+  return index < 0 ? [0, 0] : [index, stage > 0 ? Math.floor(stage) - 1 : LAST];
+}
+
+function counter(section, index) {
+  const numbers = numbersOf(section.id);
+  const title = section.querySelector("h1, h2")?.textContent ?? "";
+  if (numbers) return `${title.split(":")[0]} of ${totals[numbers[1]]}`;
+  if (section.id.startsWith("slide-")) return `${index + 1} / ${slides.length}`;
+  return { start: "Start", result: "Result" }[section.id] ?? title;
+}
+
+let here = { index: 0, stage: 0, last: 0, address: null };
+const isStepping = () => document.body.classList.contains("stepping");
+
+function bringIntoView(section, stage) {
+  const shown = (selector) => [...section.querySelectorAll(selector)].filter((each) => !each.closest(".unseen"));
+  const text = section.querySelector(".text");
+  const news = shown(`.text [data-from="${stage}"]`);
+  const working = shown(".working > *").at(-1);
+  if (text) text.scrollTop = 0;
+  // What matters most is scrolled to last.
+  for (const each of [working, news.at(-1), news[0], shown("td.read")[0], shown("td.written, td.slip").at(-1)]) {
+    each?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+}
+
+async function show(wantedIndex, wantedStage, isFromAddress) {
+  const index = Math.max(0, Math.min(slides.length - 1, wantedIndex));
+  if (!document.getElementById(slides[index].id)) await unpack(slides[index].holder);
+  const section = document.getElementById(slides[index].id);
+  const layers = [...section.querySelectorAll("[data-from]")];
+  const stages = [...new Set([0, ...layers.map((layer) => +layer.dataset.from)])].sort((a, b) => a - b);
+  const last = stages.length - 1;
+  const stage = Math.min(wantedStage, last);
+  for (const layer of layers) {
+    layer.classList.toggle("unseen", stages[stage] < layer.dataset.from || stages[stage] >= layer.dataset.until);
+  }
+  document.querySelector(".current")?.classList.remove("current");
+  section.classList.add("current");
+  here = { index, stage, last, address: `#${section.id}${stage < last ? `.${stage + 1}` : ""}` };
+  if (isFromAddress) here.address = location.hash;
+  else if (location.hash !== here.address) location.hash = here.address;
+  place.value = counter(section, index);
+  setStepping(true);
+  bringIntoView(section, stages[stage]);
 }
 
 function setStepping(isOn) {
@@ -30,27 +80,70 @@ function setStepping(isOn) {
   all.textContent = isOn ? "Show all" : "Step";
 }
 
-const lastPageOf = (index) => pages.findLastIndex((page) => page.index <= index);
-const moves = [
-  [["ArrowRight", "PageDown", " ", "Enter"], () => here + 1],
-  [["ArrowLeft", "PageUp", "b", "Backspace"], () => here - 1],
-  [["n"], () => lastPageOf(pages[Math.min(here + 1, pages.length - 1)].index)],
-  [["p"], () => lastPageOf(pages[here].index - 1)],
-  [["Home", "g"], () => 0],
-  [["End", "G"], () => pages.length],
+async function showAllOrStep() {
+  if (!isStepping()) return show(here.index, here.stage);
+  await Promise.all(slides.map((slide) => unpack(slide.holder)));
+  document.getElementById("packed")?.remove();
+  setStepping(false);
+  document.querySelector(".current").scrollIntoView();
+}
+
+// Moves wait for one another, since one of them may have a pack to open.
+let moving = Promise.resolve();
+const move = (action) => { moving = moving.then(action); };
+const isAtEnd = () => here.index === slides.length - 1;
+const forward = () => (here.stage < here.last || isAtEnd() ? show(here.index, here.stage + 1) : show(here.index + 1, 0));
+const backward = () => (here.stage || !here.index ? show(here.index, Math.max(0, here.stage - 1)) : show(here.index - 1, LAST));
+const KEYS = [
+  [["ArrowRight", "PageDown", " ", "Enter"], forward],
+  [["ArrowLeft", "PageUp", "b", "Backspace"], backward],
+  [["n"], () => show(here.index + (here.stage === here.last), LAST)],
+  [["p"], () => show(here.index - 1, LAST)],
+  [["Home", "g"], () => show(0, 0)],
+  [["End", "G"], () => show(LAST, LAST)],
 ];
 
 document.addEventListener("keydown", (event) => {
-  const move = moves.find(([keys]) => keys.includes(event.key));
-  const pressesButton = event.target.closest("button") && [" ", "Enter"].includes(event.key);
-  const isStepping = document.body.classList.contains("stepping");
-  if (move && isStepping && !pressesButton && !event.ctrlKey && !event.metaKey && !event.altKey) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const control = event.target.closest("button, summary");
+  // Enter presses the control that has the focus. Space always goes on.
+  if (control && event.key === "Enter") return;
+  if (event.key === " ") control?.blur();
+  const action = isStepping() && KEYS.find(([keys]) => keys.includes(event.key))?.[1];
+  if (action) {
     event.preventDefault();
-    show(move[1]());
+    move(event.key === " " && event.shiftKey ? backward : action);
+  } else if (event.key === "a") {
+    move(showAllOrStep);
+  } else if (event.key === "f") {
+    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+  } else if (isStepping() && ["ArrowUp", "ArrowDown"].includes(event.key)) {
+    document.querySelector(".current .text")?.scrollBy(0, event.key === "ArrowUp" ? -60 : 60);
   }
 });
-back.addEventListener("click", () => show(here - 1));
-next.addEventListener("click", () => show(here + 1));
-all.addEventListener("click", () => setStepping(!document.body.classList.contains("stepping")));
+back.addEventListener("click", () => move(backward));
+next.addEventListener("click", () => move(forward));
+all.addEventListener("click", () => move(showAllOrStep));
+addEventListener("hashchange", () => move(() => location.hash !== here.address && show(...placeOfAddress(), true)));
+
+// Pointing at a number lights its cell, wherever the slide shows that.
+document.addEventListener("pointerover", ({ target }) => {
+  for (const each of document.querySelectorAll(".lit")) each.classList.remove("lit");
+  const { cell } = target.closest("[data-cell]")?.dataset ?? {};
+  for (const each of cell ? target.closest("section").querySelectorAll("[data-cell]") : []) {
+    each.classList.toggle("lit", each.dataset.cell === cell);
+  }
+});
+document.addEventListener("toggle", ({ target }) => target.open && target.scrollIntoView({ block: "nearest" }), true);
+
+// Type that is sized by the window would ignore the zoom, which changes the pixels' size but not their number.
+let pixels = { size: devicePixelRatio, across: innerWidth * devicePixelRatio, zoom: 1 };
+addEventListener("resize", () => {
+  const across = innerWidth * devicePixelRatio;
+  const isZoom = Math.abs(across - pixels.across) < 8;
+  pixels = { size: devicePixelRatio, across, zoom: pixels.zoom * (isZoom ? devicePixelRatio / pixels.size : 1) };
+  document.documentElement.style.setProperty("--zoom", pixels.zoom);
+});
+
 document.querySelector("nav").hidden = false;
-show(0);
+move(() => show(...placeOfAddress(), true));

@@ -6,15 +6,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from textwrap import fill
 
+import numpy as np
+
+from rltrace.drawing.chart import SERIES_COLOURS
 from rltrace.model.errors import InputError, Place, Source
-from rltrace.output.curves import Panel, thinned, value_range
 from rltrace.output.files import replacing
+from rltrace.slides.pictures import Chart
 
 ENDINGS = (".png", ".svg", ".pdf")
-# Okabe and Ito's colours, which colour-blind readers can tell apart. The lines differ too.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _LINES = ("-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)))
-_POINTS = 500
 
 
 def check_plot(path: Path) -> None:
@@ -30,42 +30,34 @@ def check_plot(path: Path) -> None:
         raise InputError("--plot needs matplotlib, which is not installed", None, mend)
 
 
-def write_plot(path: Path, panels: Sequence[Panel], labels: Sequence[str], title: str, runs: int) -> None:
+def write_plot(path: Path, charts: Sequence[Chart], title: str, runs: int) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    columns = min(len(panels), 2 if len(panels) <= 4 else 3)
-    rows = -(-len(panels) // columns)
+    columns = min(len(charts), 2 if len(charts) <= 4 else 3)
+    rows = -(-len(charts) // columns)
     # Users' text is never read as mathematics.
     with rc_context(
         {"text.parse_math": False, "text.usetex": False, "font.size": 15 if rows * columns == 1 else 12}
     ):
         figure = Figure((12, max(6.75, 3 * rows)), layout="constrained")
         handles = {}
-        for position, panel in enumerate(panels, 1):
-            axes, first = figure.add_subplot(rows, columns, position), panel[0][1]
-            shown = [(index, thinned(curve, _POINTS)) for index, curve in panel]
-            for index, curve in shown:
-                colour, line = _COLOURS[index % len(_COLOURS)], _LINES[index % len(_LINES)]
-                marker = "o" if len(curve.x) == 1 else ""
-                (handles[labels[index]],) = axes.plot(
-                    curve.x, curve.mean, color=colour, linestyle=line, linewidth=2, marker=marker
+        for position, chart in enumerate(charts, 1):
+            axes = figure.add_subplot(rows, columns, position)
+            for label, setting, x, mean, margin in chart.series:
+                colour, line = SERIES_COLOURS[setting % len(SERIES_COLOURS)], _LINES[setting % len(_LINES)]
+                marker = "o" if len(x) == 1 else ""
+                (handles[label],) = axes.plot(
+                    x, mean, color=colour, linestyle=line, linewidth=2, marker=marker
                 )
                 axes.fill_between(
-                    curve.x,
-                    curve.mean - curve.margin,
-                    curve.mean + curve.margin,
-                    color=colour,
-                    alpha=0.2,
-                    linewidth=0,
+                    x, np.subtract(mean, margin), np.add(mean, margin), color=colour, alpha=0.2, linewidth=0
                 )
-            for value in {curve.true_value for _, curve in panel if curve.true_value is not None}:
+            for value in chart.true_values:
                 handles["true value"] = axes.axhline(value, color="black", linestyle=":", linewidth=1.5)
-            low, high, is_clipped = value_range(shown)
-            axes.set(
-                xlabel=first.unit + (" (the start is off the chart)" if is_clipped else ""),
-                ylabel=fill(first.title, 26),
-                ylim=(low, high),
+            axes.set(xlabel=chart.unit, ylabel=fill(chart.title, 26), ylim=(chart.low, chart.high))
+            axes.set_title(
+                fill(" ".join(chart.remarks), 120 // columns), loc="right", fontsize="small", color="0.35"
             )
             axes.spines[["top", "right"]].set_visible(False)
             axes.grid(alpha=0.25)

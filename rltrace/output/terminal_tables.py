@@ -1,10 +1,12 @@
 """Tables as lines of Rich text: side by side where they fit, else stacked or split."""
 
 import io
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from rich import box
+from rich.align import VerticalAlignMethod
 from rich.cells import cell_len
 from rich.console import Console, JustifyMethod
 from rich.segment import Segment
@@ -14,22 +16,26 @@ from rich.text import Text
 
 from rltrace.model.errors import printable
 from rltrace.output.layout import column_widths, is_left_aligned, split_columns
-from rltrace.slides.blocks import GLUE, Table
+from rltrace.slides.blocks import GLUE, READ, WRITTEN, Box, Table
 
 Line = list[Segment]
 _BLANK: Line = []
 
-# The terminal's own colours, none of them pale, so that light and dark backgrounds both do.
+# No colour is pale, so that light and dark backgrounds both do.
 STYLES = {
     "strong": Style(bold=True),
     "muted": Style(dim=True),
-    "slip": Style(color="red"),
+    "slip": Style(color="magenta"),
     "good": Style(color="green"),
-    "agent": Style(color="magenta", bold=True),
-    "changed": Style(color="green", bold=True, reverse=True),
+    "agent": Style(bold=True),
     "place": Style(reverse=True),
-    "read": Style(color="magenta", underline=True),
+    WRITTEN: Style(color="color(166)"),
+    READ: Style(color="color(32)", underline=True),
 }
+_IN_A_BOX = STYLES | {WRITTEN: STYLES[WRITTEN] + Style(bold=True, reverse=True)}
+# Backgrounds among the 256 colours, from faint to deep.
+_POSITIVE, _NEGATIVE = (194, 157, 114), (224, 217, 174)
+_FILLER = "\u2800"  # It stands for the spaces that Rich would take off the end of a line.
 _MEASURER = Console(
     file=io.StringIO(), width=1_000_000, legacy_windows=False, force_jupyter=False, _environ={}
 )
@@ -55,6 +61,23 @@ def _text(text: str, indent: int, style: Style | None = None) -> Text:
     return result
 
 
+def _box(box: Box, indent: int, width: int, height: int) -> Text:
+    """A shade fills its whole cell."""
+    style = _IN_A_BOX.get(box.style)
+    if not box.shade or box.style == READ:
+        return _text(box.marked, indent, style)
+    shades = _POSITIVE if box.shade > 0 else _NEGATIVE
+    shade = Style(
+        color="color(16)", bgcolor=f"color({shades[math.ceil(abs(box.shade) ** 2 * len(shades)) - 1]})"
+    )
+    lines = [*box.marked.split("\n"), *[""] * height][:height]
+    padded = (" " * ((width - cell_len(line)) // 2) + line for line in lines)
+    return Text(
+        printable("\n".join(line + _FILLER * (width - cell_len(line)) for line in padded)),
+        _IN_A_BOX[WRITTEN] if box.style == WRITTEN else shade + style,
+    )
+
+
 def _rendered(table: Table, look: _Look) -> list[Line]:
     drawn = RichTable(
         box=box.SQUARE if look.is_boxed else box.SIMPLE_HEAD,
@@ -68,17 +91,21 @@ def _rendered(table: Table, look: _Look) -> list[Line]:
     gaps = [0, *[0 if look.is_boxed else look.spacing - 1] * (len(table.header) - 1)]
     sides = is_left_aligned(table)
     indents = [gap * is_left for gap, is_left in zip(gaps, sides, strict=True)]
-    for i, (title, width) in enumerate(zip(table.header, column_widths(table), strict=True)):
+    widths = column_widths(table)
+    for i, (title, width) in enumerate(zip(table.header, widths, strict=True)):
         justify: JustifyMethod = "left" if sides[i] else "center" if table.is_map else "right"
         header = _text(title, indents[i])
+        vertical: VerticalAlignMethod = "middle" if table.is_map else "top"
         drawn.add_column(
-            header, justify=justify, no_wrap=True, width=(width or 1) + gaps[i], vertical="middle"
+            header, justify=justify, no_wrap=True, width=(width or 1) + gaps[i], vertical=vertical
         )
     for row in table.rows:
-        drawn.add_row(
-            *(_text(c.text, indent, STYLES.get(c.style)) for c, indent in zip(row, indents, strict=True))
-        )
+        height = 1 + max(cell.text.count("\n") for cell in row)
+        cells = zip(row, indents, widths, gaps, strict=True)
+        drawn.add_row(*(_box(cell, indent, width + gap, height) for cell, indent, width, gap in cells))
     lines = _MEASURER.render_lines(drawn, pad=False)
+    if table.is_map:
+        lines = [[Segment(text.replace(_FILLER, " "), style) for text, style, _ in line] for line in lines]
     caption = printable(table.caption)
     indent = " " * max(0, (Segment.get_line_length(lines[0]) - cell_len(caption)) // 2)
     return [[Segment(indent), Segment(caption, STYLES["strong"])], *lines] if caption else lines
@@ -107,19 +134,21 @@ def _fit(tables: Sequence[tuple[Table, _Look]], width: int) -> bool:
     )
 
 
-def _pieces(table: Table, width: int) -> list[tuple[Table, _Look]]:
-    for look in _LOOKS:
+def _pieces(table: Table, width: int, looks: Sequence[_Look]) -> list[tuple[Table, _Look]]:
+    for look in looks:
         if look.width(column_widths(table)) <= width:
             return [(table, look)]
     return [(piece, _BOXED) for piece in split_columns(table, lambda columns: _BOXED.width(columns) <= width)]
 
 
-def table_lines(tables: Sequence[Table], width: int) -> list[Line]:
-    for look in (_BOXED,) if any(table.is_map for table in tables) else _LOOKS:
+def table_lines(tables: Sequence[Table], width: int, is_compact: bool = False) -> list[Line]:
+    """Compact tables have no box, which saves rows."""
+    looks = _LOOKS[1:] if is_compact else _LOOKS
+    for look in looks[:1] if sum(table.is_map for table in tables) == 1 and not is_compact else looks:
         if _fit(together := [(table, look) for table in tables], width):
             return _side_by_side(together)
     rows: list[list[tuple[Table, _Look]]] = []
-    for piece in (piece for table in tables for piece in _pieces(table, width)):
+    for piece in (piece for table in tables for piece in _pieces(table, width, looks)):
         if not rows or not _fit([*rows[-1], piece], width):
             rows.append([])
         rows[-1].append(piece)

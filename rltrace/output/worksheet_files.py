@@ -18,10 +18,11 @@ from rltrace.model.coursework import (
 )
 from rltrace.model.numbers import Notation, in_full
 from rltrace.model.scenario import Scenario
-from rltrace.output.formats import render_run, render_slides
+from rltrace.output.formats import medium_of, render_run, render_slides
 from rltrace.output.scenario_file import as_yaml, with_episodes
-from rltrace.slides.blocks import View
+from rltrace.slides.spelling import spelled_quantity
 from rltrace.slides.tables import ROWS_IN_A_RESULT
+from rltrace.slides.view import View
 from rltrace.slides.worksheet import precision, sheet_slides
 
 ENDINGS = {"markdown": ".md", "latex": ".tex", "html": ".html", "plain": ".txt"}
@@ -30,7 +31,9 @@ ENDINGS = {"markdown": ".md", "latex": ".tex", "html": ".html", "plain": ".txt"}
 def _by_moment(exercise: Exercise, is_blank: bool) -> dict[str, dict[str, str]]:
     moments: dict[str, dict[str, str]] = {}
     for (moment, quantity), (right, _) in exercise.answers.items():
-        moments.setdefault(str(moment), {})[str(quantity)] = "" if is_blank else written(right)
+        moments.setdefault(str(moment), {})[str(spelled_quantity(quantity, exercise.scenario))] = (
+            "" if is_blank else written(right)
+        )
     return moments
 
 
@@ -91,7 +94,7 @@ def variant_files(exercise: Exercise, owner: Owner, name: str) -> Iterator[tuple
     texts = (
         [_key(exercise)],
         render_run(scenario, view, name),
-        render_slides(sheet_slides(scenario, exercise.answers), name, scenario.heading),
+        render_slides(sheet_slides(scenario, exercise.answers, medium_of(name)), name, scenario.heading),
         [_blank_answers(exercise, owner)],
         *([[_about(owner)]] if owner.student else []),
     )

@@ -76,7 +76,8 @@ class ClaimReader(QuantityReader):
             raise InputError(cause, second.place, "Remove one of them.")
 
     def _filled(self, text: str, place: Place, node: Node) -> Filled:
-        name, inside = self.head(text, place)
+        is_one_number = isinstance(node, Scalar) and "," not in node.text and node.style != "|"
+        name, inside = self.head(text, place, is_whole_table=not is_one_number)
         shape = self.known[name]
         if inside is not None or shape is Axes.NOTHING or (shape is Axes.STATE and not self.world.has_states):
             yield self.quantity(text, place), node

@@ -53,11 +53,11 @@ class QuantityReader:
         self.known = quantities_of(scenario)
         self.states = dict.fromkeys((*self.world.states, *self.world.terminal))
 
-    def head(self, text: str, place: Place) -> tuple[str, str | None]:
+    def head(self, text: str, place: Place, is_whole_table: bool = False) -> tuple[str, str | None]:
         """The quantity's name, and the text between its parentheses if it has any."""
         match = _QUANTITY.fullmatch(as_name(text))
         word = as_keyword(match[1] if match else text)
-        name = self._named(_SPELLINGS.get(word, word), has_arguments=bool(match and match[2]))
+        name = self._named(_SPELLINGS.get(word, word), is_table=is_whole_table or bool(match and match[2]))
         if name is None or not match:
             forms = ", ".join(self.form(name) for name in self.known)
             cause = f"{quoted(text)} is not a quantity of this {self.scenario.algorithm.name} scenario"
@@ -66,7 +66,7 @@ class QuantityReader:
             )
         return name, match[2]
 
-    def _named(self, word: str, has_arguments: bool) -> str | None:
+    def _named(self, word: str, is_table: bool) -> str | None:
         """By its usual name or by the course's. Where G is the return, G(s,a) is still the sum of returns."""
         symbols = self.scenario.symbols
         fitting = [name for name in self.known if name.casefold() == word]
@@ -74,7 +74,7 @@ class QuantityReader:
             letter = LETTER_OF.get(name, name)
             if (own := symbols.of_table(letter)) != letter and as_keyword(own) == word:
                 fitting.append(name)
-        fitting.sort(key=lambda name: (self.known[name] is Axes.NOTHING) == has_arguments)
+        fitting.sort(key=lambda name: (self.known[name] is Axes.NOTHING) == is_table)
         return fitting[0] if fitting else None
 
     def form(self, name: str) -> str:

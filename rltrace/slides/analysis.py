@@ -9,28 +9,35 @@ from rltrace.engine.snapshot import LearningSnapshot, Snapshot
 from rltrace.model.errors import listed
 from rltrace.model.numbers import ZERO, equal
 from rltrace.model.quantities import Cell
-from rltrace.slides.blocks import Block, Box, Equations, Slide, Table, Tables, View, said
-from rltrace.slides.maps import value_map
+from rltrace.slides.blocks import Block, Box, Equations, Slide, Table, Tables, said
+from rltrace.slides.maps import whole_maps
 from rltrace.slides.opening import settings, world_blocks
 from rltrace.slides.plan_remarks import loops_remark
+from rltrace.slides.prose import paragraphs, titled
+from rltrace.slides.spelling import spelled_slide
 from rltrace.slides.tables import ROWS_IN_A_RESULT, TableView, captioned, with_column
 from rltrace.slides.typeset import Typesetter
+from rltrace.slides.view import View
 
 _CELLS_WORKED = 16
 
 
 def analysis_slides(analysis: Analysis, view: View) -> Iterator[Slide]:
+    return (spelled_slide(slide, analysis.scenario) for slide in _slides(analysis, view))
+
+
+def _slides(analysis: Analysis, view: View) -> Iterator[Slide]:
     scenario, world = analysis.scenario, analysis.world
     lacks = "The world has no transitions, so the true values and the Bellman check cannot be given."
     opening = [
-        *said(world.about, style="muted"),
-        *world_blocks(scenario),
+        *paragraphs(world.about, "muted"),
+        *world_blocks(scenario, view._replace(detail=None)),
         *said(settings(scenario), style="strong"),
     ]
     opening += said(
         lacks * (not world.transitions), *(f"{p[0].upper()}{p[1:]}." for p in analysis.problems), style="slip"
     )
-    yield Slide(f"{scenario.heading}, analysed", opening)
+    yield titled(f"{scenario.heading}, analysed", opening)
     learned = TableView(analysis.end, view).tables(
         [analysis.table, *scenario.labelled_tables], is_result=True
     )
@@ -78,8 +85,8 @@ def _which_policy(analysis: Analysis, view: View) -> list[Block]:
 def _truth(analysis: Analysis, truth: Snapshot, mark: str, view: View) -> list[Block]:
     world, sheet, is_optimum = analysis.world, TableView(truth, view), mark == "*"
     if world.grid:
-        tables = [value_map(sheet, truth.greedy if is_optimum else None, "optimal")]
-        tables[0] = tables[0]._replace(caption=tables[0].caption.replace("V", f"V{mark}", 1))
+        caption = f"V{mark}, and optimal actions" if is_optimum else f"V{mark}"
+        tables = whole_maps(sheet, truth.greedy if is_optimum else None, caption)
     elif world.has_states:
         tables = [captioned(sheet.tables(["V"], is_result=True)[0], f"V{mark}")]
         if is_optimum:
@@ -144,7 +151,8 @@ def _bellman(analysis: Analysis, view: View) -> list[Block]:
         ]
     is_cut = most is not None and len(errors) > most
     return blocks + said(
-        f"These are the first {most} cells; --detail full shows all." if is_cut else "", style="muted"
+        f"These are the first {most} cells{view.hint('; --detail full shows all')}." if is_cut else "",
+        style="muted",
     )
 
 

@@ -1,17 +1,27 @@
 """What a slide is made of. Every text here is plain: each format escapes it in its own way."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple
 
-from rltrace.model.numbers import Notation
 from rltrace.model.quantities import Moment
 
+if TYPE_CHECKING:
+    from rltrace.slides.pictures import Picture
+
 GLUE = "\u00a0"  # a space at which a line does not break
+# Each has one colour, in the picture, the table and the equation alike.
+WRITTEN, READ = "written", "read"
 
 
 class Span(NamedTuple):
     text: str
     style: str = ""  # strong, muted, slip, good, agent; in mathematics, `name` for what is not a symbol
+    ink: str = ""  # WRITTEN or READ
+    cell: str = ""  # the key of the box that holds this number
+    is_operand: bool = False
+    is_verbatim: bool = False  # It is the author's own text, whose letters are not ours to rename.
+    tex: str = ""  # the source of the author's mathematics, of which `text` is the plain form
 
 
 class Sentence(NamedTuple):
@@ -31,10 +41,13 @@ class Equation(NamedTuple):
     sign: str
     right: Sequence[Span]
     style: str = ""
+    result: Sequence[Span] = ()
+    rule: "Equation | None" = None  # the same in symbols, each of which stands above its number
+    repeats_rule: bool = False  # The line above has the same rule, so only its spacing is kept.
 
     @property
     def text(self) -> str:
-        return f"{Sentence(self.left).text} {self.sign} {Sentence(self.right).text}"
+        return f"{Sentence(self.left).text} {self.sign} {Sentence([*self.right, *self.result]).text}"
 
 
 class Equations(NamedTuple):
@@ -42,8 +55,15 @@ class Equations(NamedTuple):
 
 
 class Box(NamedTuple):
-    text: str  # with its mark, so that it needs no colour; a map's may have several lines
-    style: str = ""  # changed, read, slip, muted, agent; `words` for text, which is set to the left
+    text: str  # A map's may have several lines.
+    style: str = ""  # WRITTEN, READ, slip, muted, agent; `words` for text, which is set to the left
+    mark: str = "{}"  # what stands round the text where there may be no colour
+    cell: str = ""
+    shade: float = 0  # from -1 to 1, by the value's size among those on its map
+
+    @property
+    def marked(self) -> str:
+        return self.text if self.mark == "{}" else self.mark.format(self.text)
 
 
 class Table(NamedTuple):
@@ -51,10 +71,14 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Box]]  # each starts with its label
     caption: str = ""
     is_map: bool = False
+    picture: "Picture | None" = None  # It takes the table's place where it can be drawn.
+    is_context: bool = False  # It shows the world, and gives way to the values if room is short.
+    widest: Sequence[str] = ()  # for each column, a text to keep room for
 
     def columns(self, chosen: Sequence[int]) -> "Table":
+        header, rows = [self.header[i] for i in chosen], [[row[i] for i in chosen] for row in self.rows]
         return self._replace(
-            header=[self.header[i] for i in chosen], rows=[[row[i] for i in chosen] for row in self.rows]
+            header=header, rows=rows, widest=self.widest and [self.widest[i] for i in chosen]
         )
 
 
@@ -67,6 +91,14 @@ class Tables(NamedTuple):
 Content = Sentence | Equations | Tables
 
 
+class Role(Enum):
+    TEXT = auto()
+    STORY = auto()  # what happens in a step, which stays in view beside the board
+    BOARD = auto()  # the picture and the tables; of several, the latest is in view
+    FORMULA = auto()  # a rule in symbols on its own, which a quiz keeps for a hint
+    WORKING = auto()
+
+
 class Block(NamedTuple):
     """A slide is built up in stages. Formats that do not step show only each block's last content."""
 
@@ -75,8 +107,14 @@ class Block(NamedTuple):
     earlier: Sequence[tuple[int, Content]] = ()  # what stands here before that, and from which stage
     joins: bool = False  # no gap above it
     reveals: Sequence[object] = ()  # events and quantities that a quiz asks for first
-    is_working: bool = False
-    is_formula: bool = False  # the rule in symbols, which a quiz keeps for a hint
+    role: Role = Role.TEXT
+    folded: Sequence[Equation] = ()  # working that a page can open
+    heading: str = ""  # the title of a frame that starts with this block
+    is_spelled: bool = False  # It is in the course's own letters already.
+
+    @property
+    def is_working(self) -> bool:
+        return self.role is Role.WORKING
 
     @property
     def versions(self) -> list[tuple[int, int | None, Content]]:
@@ -101,6 +139,12 @@ class Slide(NamedTuple):
     title: str
     blocks: Sequence[Block]
     moment: Moment | None = None
+    settings: str = ""  # the numbers that the slide's working uses, beside the title
+    typed_title: Sequence[Span] = ()  # an author's title, with its mathematics
+
+    @property
+    def title_spans(self) -> Sequence[Span]:
+        return self.typed_title or [Span(self.title)]
 
     @property
     def last_stage(self) -> int:
@@ -119,16 +163,5 @@ def said(*texts: str, style: str = "", stage: int = 0) -> list[Block]:
     ]
 
 
-class View(NamedTuple):
-    """How much of a run is shown, and how."""
-
-    notation: Notation = Notation()
-    detail: str | None = None  # full, lines or summary; None is full, with long things shortened
-    steps: tuple[int, int | None] | None = None
-    width: int = 80
-    is_staged: bool = False
-    as_printed: bool = False
-    most_updates: int = 12  # on one slide, unless the detail is full
-
-    def most(self, usual: int) -> int | None:
-        return None if self.detail == "full" else usual
+def board(tables: Sequence[Table], stage: int = 0) -> list[Block]:
+    return [Block(Tables(tables), stage, role=Role.BOARD)] if tables else []

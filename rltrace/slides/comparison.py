@@ -6,18 +6,23 @@ from typing import NamedTuple
 from rltrace.analysis.comparison import Compared, Comparison, lines_of
 from rltrace.engine.positions import is_within, position, unit_of
 from rltrace.engine.snapshot import Snapshot
+from rltrace.model.errors import listed
 from rltrace.model.events import Choice, Transition, Update
 from rltrace.model.numbers import equal
 from rltrace.model.quantities import Moment, Quantity
 from rltrace.model.scenario import Scenario
-from rltrace.slides.blocks import Block, Box, Equations, Sentence, Slide, Table, Tables, View, said
+from rltrace.slides.blocks import WRITTEN, Block, Box, Equations, Sentence, Slide, Table, Tables, board, said
 from rltrace.slides.deck import FIRST_STEPS
 from rltrace.slides.errata import stated
-from rltrace.slides.maps import value_map
+from rltrace.slides.maps import whole_maps
 from rltrace.slides.opening import settings
+from rltrace.slides.prose import titled
+from rltrace.slides.results import greedy_path, has_greedy_policy, path_remark, with_greedy
+from rltrace.slides.spelling import spelled_slide
 from rltrace.slides.steps import trail_text
 from rltrace.slides.tables import TableView, captioned
 from rltrace.slides.typeset import Typesetter, quantity_spans
+from rltrace.slides.view import View
 
 _MOST_ROWS = 4 * FIRST_STEPS
 _ROLES = {
@@ -41,6 +46,7 @@ class SideBySide:
 
     def __init__(self, comparison: Comparison, labels: Sequence[str], view: View) -> None:
         self.comparison, self.labels, self.view = comparison, labels, view
+        self.typesetter = Typesetter(comparison.scenarios[0], view.notation)
         self.rows: list[list[Box]] = []
         self.parting: Parting | None = None
         self.is_shortened = False
@@ -66,7 +72,7 @@ class SideBySide:
             rows.append(
                 [
                     Box("step", "words"),
-                    *(Box(trail_text([step], notation) if step else "-", "muted") for step in steps),
+                    *(Box(trail_text([step], self.typesetter) if step else "-", "muted") for step in steps),
                 ]
             )
         for line in lines[: self.view.most(_MOST_ROWS)]:
@@ -75,12 +81,15 @@ class SideBySide:
                 ", ".join(show(value).text for value in row.values()) if row else "-" for row in line.values
             ]
             boxes = [
-                Box(f"*{text}", "changed") if line.differs and text != "-" else Box(text) for text in texts
+                Box(text, WRITTEN, "*{}") if line.differs and text != "-" else Box(text) for text in texts
             ]
             rows.append([Box(Sentence(quantity_spans(line.quantity)).text, "words"), *boxes])
         self.rows += [[Box(str(moment) * (index == 0)), *row] for index, row in enumerate(rows)]
 
     def slides(self) -> Iterator[Slide]:
+        return (spelled_slide(slide, self.comparison.scenarios[0]) for slide in self._slides())
+
+    def _slides(self) -> Iterator[Slide]:
         comparison, first = self.comparison, self.comparison.scenarios[0]
         shared = (
             "Every run is given the same experience"
@@ -97,13 +106,13 @@ class SideBySide:
             if first.algorithm.plans
             else "Each run has its own experience."
         )
-        yield Slide(f"{first.heading}, compared", opening)
+        yield titled(f"{first.heading}, compared", opening)
         if self.rows:
-            legend = "* marks a difference."
+            legend = f"{'A frame' if self.view.has_pictures else '*'} marks a difference."
             if any(row[1].text.startswith("π") for row in self.rows):
                 legend += f" π lists the legal actions in the order {', '.join(first.world.actions[:12])}."
             rest = (
-                "Later rows are left out. See them with --steps A:B or --detail full."
+                "Later rows are left out." + self.view.hint(" See them with --steps A:B or --detail full.")
                 if self.is_shortened
                 else ""
             )
@@ -111,21 +120,33 @@ class SideBySide:
             unit = unit_of(first)
             yield Slide(f"{unit.title()} by {unit}", [table, *said(legend, rest, style="muted")])
         yield self._parting_slide()
-        yield Slide(
-            "Results",
-            [
-                Block(
-                    Tables([t for tables in map(self._result, self.labels, comparison.ends) for t in tables])
-                )
-            ],
-        )
+        tables = [table for each in map(self._result, self.labels, comparison.ends) for table in each]
+        yield Slide("Results", [*board(tables), *self._policies()])
 
     def _result(self, label: str, end: Snapshot) -> list[Table]:
         sheet, scenario = TableView(end, self.view), end.scenario
-        tables = sheet.tables([scenario.algorithm.main_table, *scenario.labelled_tables], True)
+        main, *labelled = sheet.tables([scenario.algorithm.main_table, *scenario.labelled_tables], True)
         if scenario.world.grid:
-            tables[0] = value_map(sheet, end.greedy if scenario.algorithm.plans else None)
-        return [captioned(table, label) for table in tables]
+            greedy, caption = end.greedy if has_greedy_policy(end) else None, "V"
+            caption = "largest Q" if scenario.algorithm.controls else caption
+            main = whole_maps(sheet, greedy, caption, greedy_path(end))[0]
+        elif has_greedy_policy(end):
+            main = with_greedy(main, end)
+        return [captioned(table, label) for table in (main, *labelled)]
+
+    def _policies(self) -> list[Block]:
+        ends = self.comparison.ends
+        states = ends[0].scenario.world.states
+        if not all(has_greedy_policy(end) and end.scenario.world.states == states for end in ends):
+            return []
+        differing = [s for s in states if len({frozenset(end.greedy(s)) for end in ends}) > 1]
+        where = f" in {listed(differing, 8)}" if any(differing) else ""
+        blocks = said(f"The greedy policies {f'differ{where}' if differing else 'are the same'}.")
+        for label, end in zip(self.labels, ends, strict=True):
+            blocks += [
+                block._replace(joins=True) for block in path_remark(end, greedy_path(end), f"{label}: ")
+            ]
+        return blocks
 
     def _parting_slide(self) -> Slide:
         if self.parting is None:
@@ -157,8 +178,7 @@ class SideBySide:
                 missing = "further update" if line.occurrence > 1 else "update"
                 blocks += said(f"{label}: no {missing} of {line.quantity} here.", style="strong")
                 continue
-            term = update.working
-            rows = [*typesetter.part_lines(term), typesetter.line(update.cell, term, update.new)]
+            rows = typesetter.lines(update.cell, update.working, update.new)
             blocks += [*said(f"{label}:", style="strong"), Block(Equations(rows), joins=True)]
         for role, terms in line.differing_operands():
             names = [

@@ -16,3 +16,4 @@ class Draft(NamedTuple):
     earlier: Sequence[tuple[int, TableView]] = ()  # the tables in earlier stages
     after: Sequence[Block] = ()  # stages are counted on from the tables'
     reveals: Sequence[object] = ()  # by the tables
+    settings: str = ""

@@ -80,8 +80,12 @@ def errata_blocks(errata: Sequence[Erratum], typesetter: Typesetter, stage: int)
             continue
         claim, rival = erratum.claim, next(iter(erratum.mistakes), None)
         line = rival_line(rival, claim.quantity, typesetter) if rival and not erratum.is_carried else None
-        text = f"The slide has {_as_typed(claim)} here. {_reason(erratum)}"
-        blocks += said(text.removesuffix(".") + ":" if line else text, style="slip", stage=stage)
+        reason = _reason(erratum).removesuffix(".") + ":" if line else _reason(erratum)
+        spans = [
+            Span(f"The slide has {_as_typed(claim)} here. ", "slip"),
+            Span(reason, "slip", is_verbatim=bool(claim.why)),
+        ]
+        blocks.append(Block(Sentence(spans), stage))
         blocks += [Block(Equations([line]), stage, joins=True)] if line else []
     return blocks
 
@@ -104,4 +108,6 @@ def printed_sheet(sheet: TableView, errata: Sequence[Erratum]) -> TableView | No
         return None
     left_behind = {erratum.claim.quantity for erratum in errata if _is_only_left_behind(erratum, errata)}
     changed = {*sheet.changed, *cells} - left_behind
-    return replace(sheet, printed=cells, changed=changed, read=(), focus=sheet.states_in_play)
+    return replace(
+        sheet, printed=cells, changed=changed, read=(), focus=sheet.states_in_play, is_compared=True
+    )

@@ -5,8 +5,12 @@ from collections.abc import Sequence
 
 from rltrace.model import limits
 from rltrace.simulation.results import Curve, Simulation
-from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, said
+from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, board, said
 from rltrace.slides.opening import settings
+from rltrace.slides.pictures import Chart
+from rltrace.slides.prose import paragraphs, titled
+from rltrace.slides.spelling import spelled_slide
+from rltrace.slides.view import View
 
 
 def figure(value: float, margin: float = 0) -> str:
@@ -48,7 +52,7 @@ def _rows(result: Simulation) -> dict[str, str]:
     return rows
 
 
-def summary_slide(results: Sequence[Simulation], labels: Sequence[str]) -> Slide:
+def summary_slide(results: Sequence[Simulation], labels: Sequence[str], view: View) -> Slide:
     first = results[0].scenario
     unit, amount = first.sample
     forced = sum(episode.times for episode in first.episodes)
@@ -61,7 +65,7 @@ def summary_slide(results: Sequence[Simulation], labels: Sequence[str]) -> Slide
     table = Table(
         ["", *labels], [[Box(name), *(Box(column.get(name, "-")) for column in columns)] for name in names]
     )
-    blocks = [block for paragraph in first.about.splitlines() for block in said(paragraph)]
+    blocks = paragraphs(first.about)
     blocks += said(
         *(
             (f"{label}: " if len(results) > 1 else "") + settings(result.scenario)
@@ -76,10 +80,16 @@ def summary_slide(results: Sequence[Simulation], labels: Sequence[str]) -> Slide
     blocks += said("± gives the 95% interval of the mean. Tables are measured at the end.", style="muted")
     if not first.has_draws:
         blocks += said(
-            "Nothing is drawn, so all runs are the same. Add --episodes N or --steps N.", style="slip"
+            "Nothing is drawn, so all runs are the same." + view.hint(" Add --episodes N or --steps N."),
+            style="slip",
         )
     if any(result.cut_episodes and not result.scenario.max_steps for result in results):
         limit = f"the limit of {limits.EPISODE_STEPS:,} steps"
         text = f"Episodes that did not end were cut off at {limit}. Set max_steps to cut them sooner."
         blocks += said(text, style="slip")
-    return Slide(first.heading, blocks)
+    return spelled_slide(titled(first.heading, blocks), first)
+
+
+def chart_slide(chart: Chart, runs: int) -> Slide:
+    remarks = said(" ".join([f"Means of {runs:,} runs, with 95% bands.", *chart.remarks]), style="muted")
+    return Slide(f"{chart.title}, by {chart.unit}", [*board([Table([], [], picture=chart)]), *remarks])

@@ -3,9 +3,9 @@
 from rltrace.exercises.questions import Question
 from rltrace.mistakes.verdicts import Verdict
 from rltrace.model.quantities import Claim, Quantity
-from rltrace.model.terms import Term
-from rltrace.slides.blocks import Block, Equation, Equations, Span, said
+from rltrace.slides.blocks import Block, Equations, Span, said
 from rltrace.slides.errata import rival_line
+from rltrace.slides.spelling import spelled
 from rltrace.slides.typeset import Typesetter
 
 _ADVICE = {
@@ -23,7 +23,7 @@ def diagnosis(claim: Claim, verdict: Verdict, typesetter: Typesetter) -> list[Bl
         blocks += said(f"{claim.text} is what you get {rival.how}. [{rival.mistake}]", style="slip")
         if line := rival_line(rival, claim.quantity, typesetter):
             blocks.append(Block(Equations([line])))
-    return [block._replace(joins=True) for block in blocks]
+    return spelled([block._replace(joins=True) for block in blocks], typesetter.scenario)
 
 
 def hints(question: Question, typesetter: Typesetter) -> list[list[Block]]:
@@ -42,19 +42,15 @@ def hints(question: Question, typesetter: Typesetter) -> list[list[Block]]:
         return [said(f"Hint: {_ADVICE[question.kind]}")]
     name, sign = (Quantity("g"), "=") if question.kind == "return" else (question.quantity, ":=")
     term = term.children[0] if question.kind == "return" else term
-    formulas = [typesetter.formula(name, term, sign)._replace(style="")]
-    if (delta := term.find("delta")) and delta.cell:
-        formulas.insert(0, typesetter.formula(delta.cell, delta.children[0], "=")._replace(style=""))
-    rows = [*typesetter.part_lines(term), _unfinished(name, sign, term, typesetter)]
+    named = [part for part in typesetter.named_parts(term) if part.role in ("delta", "target")]
+    formulas = [typesetter.formula(part.cell, part.children[0], "=") for part in named if part.cell]
+    formulas.append(typesetter.formula(name, term, sign))
+    *rows, last = typesetter.lines(name, term, term.value, sign)
+    rows.append(last._replace(result=[*last.result[:-1], Span("?", "name")]))
     return [
         [*said("Hint, the rule:"), Block(Equations(formulas), joins=True)],
         [*said("Hint, with the numbers put in:"), Block(Equations(rows), joins=True)],
     ]
-
-
-def _unfinished(name: Quantity, sign: str, term: Term, typesetter: Typesetter) -> Equation:
-    line = typesetter.line(name, term, term.value, sign)
-    return line._replace(right=[*line.right[:-1], Span("?", "name")])
 
 
 def prompt(question: Question) -> str:

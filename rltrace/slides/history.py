@@ -43,8 +43,7 @@ def history_slide(
         if update.term is None:
             blocks += said(f"{moment}: it is set to {notation.value(update.new).text}.")
             continue
-        term = update.working
-        lines = [*typesetter.part_lines(term), typesetter.line(cell, term, update.new)]
+        lines = typesetter.lines(cell, update.working, update.new)
         blocks.append(Block(Equations([labelled(moment, line) for line in lines]), joins=index > 0))
     return Slide(title, blocks)
 

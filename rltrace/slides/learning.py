@@ -1,54 +1,28 @@
 """The slide of one moment of a learning run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from rltrace.engine.snapshot import LearningSnapshot
 from rltrace.model.episode import Ending
-from rltrace.model.errors import listed
-from rltrace.model.events import EpisodeEnd, ImpliedModel, Update
+from rltrace.model.events import Choice, EpisodeEnd, ImpliedModel, Update
 from rltrace.model.method import Learns
-from rltrace.model.numbers import Notation, Number, subscripted
 from rltrace.model.quantities import Quantity
-from rltrace.slides.blocks import GLUE, Block, Box, Table, Tables, View, said, sentence
+from rltrace.slides.blocks import GLUE, Block, Box, Role, Table, Tables, said, sentence
 from rltrace.slides.draft import Draft
-from rltrace.slides.maps import learner_tables
-from rltrace.slides.steps import step_blocks, trail_text
-from rltrace.slides.tables import LEGEND, ROWS_IN_A_RESULT, TableView, has_untried_cells, with_column
+from rltrace.slides.maps import grid_tables
+from rltrace.slides.results import greedy_path, path_remark, with_greedy
+from rltrace.slides.steps import StepStory, episode_text, exploration_text, settings_text
+from rltrace.slides.tables import ROWS_IN_A_RESULT, TableView
 from rltrace.slides.typeset import Typesetter
-from rltrace.slides.working import cells_read, working_blocks
+from rltrace.slides.view import View
+from rltrace.slides.working import Group, Working, groups_of, marks_of
+from rltrace.slides.worlds import bandit_bars, highlights, world_table
 
 _MOST_GREEDY = 16
 
 
-def _setting(symbol: str, value: Number | None, notation: Notation) -> str:
-    return "" if value is None else f"{symbol} {notation.ratio(value).sign} {notation.ratio(value).text}"
-
-
-def _exploration(snapshot: LearningSnapshot, notation: Notation) -> str:
-    exploration = snapshot.scenario.exploration
-    return _setting(exploration.schedule.symbol, snapshot.exploration(), notation) if exploration else ""
-
-
-def _step_title(snapshot: LearningSnapshot, notation: Notation) -> str:
-    scenario, frame = snapshot.scenario, snapshot.frame
-    is_one_episode = (
-        not scenario.sample.amount and sum(episode.times for episode in scenario.episodes[:2]) == 1
-    )
-    counts_episodes = scenario.algorithm.learns is not Learns.AT_EACH_STEP or not (
-        is_one_episode or scenario.algorithm.is_bandit
-    )
-    alpha = snapshot.working(Quantity("alpha"))
-    parts = [
-        f"t = {frame.steps}",
-        f"k = {frame.episodes}" if counts_episodes else "",
-        _exploration(snapshot, notation) if not snapshot.follows_initial_policy else "",
-        _setting(scenario.alpha.symbol, alpha.value, notation) if alpha and scenario.alpha else "",
-    ]
-    return " · ".join(filter(None, parts))
-
-
-def _policy_after_episode(snapshot: LearningSnapshot, notation: Notation) -> list[Block]:
+def _policy_after_episode(snapshot: LearningSnapshot, view: View) -> list[Block]:
     scenario = snapshot.scenario
     states = scenario.world.states
     if len(states) > _MOST_GREEDY:
@@ -58,9 +32,9 @@ def _policy_after_episode(snapshot: LearningSnapshot, notation: Notation) -> lis
     asked = [Quantity("greedy", s) for s in states]
     blocks = [Block(sentence(f"The greedy policy: {greedy}."), 1, reveals=asked)]
     if scenario.exploration:
-        now = f"Now k = {snapshot.frame.episodes + 1} and {_exploration(snapshot, notation)}"
+        now = f"Now k = {snapshot.frame.episodes + 1} and {exploration_text(snapshot, view.notation)}"
         following = f"{now}: the next episode is {scenario.exploration.rule.title} in the new Q."
-        blocks.append(Block(sentence(following), 2, joins=True))
+        blocks.append(Block(sentence(following), 2 if view.is_terminal else 1, joins=True))
     return blocks
 
 
@@ -83,79 +57,130 @@ def _implied_model(model: ImpliedModel, view: View) -> list[Block]:
     return [table, *said("V solves V(s) = Σ p·(r + γ·V(s′)) for this model, in all states at once:")]
 
 
+def _picture(sheet: TableView, chosen: Sequence[tuple[str, str]] = ()) -> list[Table]:
+    """A step's own sentences tell of the world where there are no pictures."""
+    snapshot, scenario = sheet.snapshot, sheet.snapshot.scenario
+    if not sheet.view.has_pictures or snapshot.moment.kind == "start":
+        return []
+    if scenario.algorithm.is_bandit:
+        return bandit_bars(sheet)
+    states = sheet.states_in_play[:1] if snapshot.moment.kind == "step" else []
+    return world_table(scenario, sheet.view, states, snapshot.frame.steps, highlights(sheet, chosen))
+
+
+def _tables(sheet: TableView) -> list[Table]:
+    scenario = sheet.snapshot.scenario
+    return grid_tables(sheet) if scenario.world.grid else [*_picture(sheet), *sheet.tables(scenario.tables)]
+
+
 def _result_tables(sheet: TableView) -> list[Table]:
-    snapshot, tables = sheet.snapshot, learner_tables(sheet, is_result=True)
-    world = snapshot.scenario.world
-    if not snapshot.scenario.algorithm.controls or world.grid or sheet.printed:
-        return tables
-    main = tables.pop(-1 - len(snapshot.scenario.labelled_tables))
-    labels = [row[0].text for row in main.rows]
-    if world.has_states:
-        greedy = [listed(snapshot.greedy(s), 6) for s in labels]
-    else:
-        greedy = [("yes" if arm in snapshot.greedy(world.states[0]) else "") for arm in labels]
+    snapshot, scenario = sheet.snapshot, sheet.snapshot.scenario
+    world = scenario.world
+    if world.grid:
+        return grid_tables(sheet, True, greedy_path(snapshot))
+    tables = sheet.tables(scenario.tables, is_result=True)
+    if not scenario.algorithm.controls or sheet.printed:
+        return [*_picture(sheet), *tables]
+    main = tables.pop(-1 - len(scenario.labelled_tables))
+    greedy = [(s, a) for s in world.states[:_MOST_GREEDY] for a in snapshot.greedy(s)]
     # The learned table comes first, where it is looked for.
-    return [with_column(main, "greedy", greedy), *tables]
+    return [*_picture(replace(sheet, changed=(), read=()), greedy), with_greedy(main, snapshot), *tables]
 
 
 def _tables_while_waiting(sheet: TableView) -> list[Table]:
     """Until the episode ends, all that matters is what the agent chooses by, and where it is."""
     scenario = sheet.snapshot.scenario
     if scenario.world.grid:
-        return learner_tables(sheet)[:1]
-    return sheet.tables(["Q"]) if scenario.algorithm.controls else []
+        return grid_tables(sheet)[:1]
+    return [*_picture(sheet), *(sheet.tables(["Q"]) if scenario.algorithm.controls else [])]
 
 
-def _story(snapshot: LearningSnapshot, view: View) -> tuple[str, list[Block]]:
-    """The title, and what happens before the arithmetic."""
+def _end_of_episode(
+    snapshot: LearningSnapshot, end: EpisodeEnd, typesetter: Typesetter
+) -> tuple[str, list[Block]]:
     frame, algorithm = snapshot.frame, snapshot.scenario.algorithm
-    if transition := snapshot.transition:
-        return _step_title(snapshot, view.notation), step_blocks(snapshot, transition, view)
-    if end := frame.first(EpisodeEnd):
-        story = []
-        if algorithm.averages_returns:
-            story += said(
-                f"{subscripted('e', frame.episodes)} = {trail_text(frame.trail, view.notation, True)}"
-            )
-        if end.ending is Ending.LIMIT:
-            used = " Its returns count only the rewards so far." if algorithm.averages_returns else ""
-            story += said(f"The episode is cut off here, before it has ended.{used}", style="slip")
-        return f"End of episode {frame.episodes}", story
-    if frame.moment.kind == "start":
-        untried = ", and ( ) one never tried" if has_untried_cells(snapshot.scenario) else ""
-        return "", said(f"{LEGEND}{untried}.", style="muted")
-    title = f"Result after {frame.steps:,} step{'s' * (frame.steps != 1)}"
-    title += f" in {frame.episodes:,} episodes" if 1 < frame.episodes != frame.steps else ""
-    return title, [block for model in frame.all(ImpliedModel) for block in _implied_model(model, view)]
+    story = (
+        said(episode_text(frame, frame.trail, typesetter, has_ended=True))
+        if algorithm.averages_returns
+        else []
+    )
+    if end.ending is Ending.LIMIT:
+        used = " Its returns count only the rewards so far." if algorithm.averages_returns else ""
+        story += said(f"The episode is cut off here, before it has ended.{used}", style="slip")
+    what = "learn from its returns" if algorithm.averages_returns else "make its last updates"
+    if not any(update.term for update in frame.all(Update)):
+        what = "it is cut off" if end.ending is Ending.LIMIT else "it is over"
+    return f"Episode {frame.episodes}: {what}", [block._replace(role=Role.STORY) for block in story]
+
+
+def _after_each(groups: Sequence[Group], sheet: TableView, stage: int) -> Iterator[tuple[int, TableView]]:
+    """The tables as each update but the last leaves them."""
+    scenario = sheet.snapshot.scenario
+    for index, group in enumerate(groups[:-1][: sheet.view.most(sheet.view.most_updates)]):
+        pending = {update.cell: update.old for later in groups[:index:-1] for update in reversed(later)}
+        written, read, _ = marks_of(group, scenario)
+        yield (
+            stage + index,
+            replace(sheet, changed=written, read=read, pending=pending, focus=sheet.states_in_play),
+        )
 
 
 def learning_draft(snapshot: LearningSnapshot, view: View) -> Draft:
     frame, scenario, kind = snapshot.frame, snapshot.scenario, snapshot.moment.kind
-    updates = [update for update in frame.all(Update) if update.term]
-    title, story = _story(snapshot, view)
-    stage = max((block.stage + 1 for block in story), default=0) if updates else 0
-    story += said(*scenario.algorithm.remarks(frame, scenario), stage=stage)
-    arithmetic = working_blocks(
-        updates, Typesetter(scenario, view.notation), stage, view.most(view.most_updates)
+    typesetter, algorithm = Typesetter(scenario, view.notation), scenario.algorithm
+    groups = groups_of([update for update in frame.all(Update) if update.term], scenario)
+    takes_turns = (
+        view.is_staged
+        and not view.is_quiz
+        and 1 < len(groups) <= (view.most(view.most_updates) or len(groups))
     )
+    marks = [marks_of(group, scenario) for group in groups[-1 if takes_turns else 0 :]]
+    written = dict.fromkeys(cell for each in marks for cell in each.written)
+    read = dict.fromkeys(cell for each in marks for cell in each.read)
+    updated = list(dict.fromkeys(update.cell.state for group in groups for update in group))
+    sheet = TableView(snapshot, view, written, read, focus=updated)
+    draw: Callable[[TableView], list[Table]] | None = _tables
+    title, story, after, earlier = "", list[Block](), list[Block](), list[tuple[int, TableView]]()
 
-    sheet = TableView(snapshot, view, dict.fromkeys(update.cell for update in updates))
-    earlier = [(0, sheet.before())] if updates else []
-    draw: Callable[[TableView], list[Table]] | None = _result_tables if kind == "end" else learner_tables
     if step := snapshot.transition:
-        read = cells_read([update.working for update in snapshot.updates()[:1]])
-        sheet = replace(sheet, read=read, agent=step.next_state, focus=[step.state, step.next_state])
-        earlier = [(0, sheet.before(step.state))]
-        if scenario.world.grid:
-            earlier.append((story[0].stage, sheet.before(step.next_state)))
-        if scenario.algorithm.learns is not Learns.AT_EACH_STEP:
+        told = StepStory(snapshot, step, typesetter, view)
+        title, story = told.title, told.blocks()
+        ahead = next(((c.state, c.action) for c in frame.all(Choice) if c.for_step > frame.steps), None)
+        sheet = replace(
+            sheet,
+            agent=step.next_state,
+            focus=[step.state, step.next_state, *updated],
+            taken=[step],
+            ahead=ahead,
+        )
+        observed = replace(sheet.before(step.next_state), taken=[step])
+        earlier = [(0, sheet.before(step.state)), (told.observing, observed)]
+        earlier += (
+            [(told.observing + 1, replace(observed, ahead=ahead))] if ahead and view.has_pictures else []
+        )
+        if algorithm.learns is not Learns.AT_EACH_STEP:
             draw = _tables_while_waiting
-    elif kind == "episode" and not updates:
-        draw = None
-    is_improved = (
-        kind == "episode"
-        and scenario.algorithm.controls
-        and scenario.algorithm.learns is Learns.AFTER_EACH_EPISODE
-    )
-    after = _policy_after_episode(snapshot, view.notation) if is_improved else []
-    return Draft(title, story, arithmetic, sheet, draw, earlier, after)
+        if not (groups or view.is_staged or view.has_pictures):
+            draw = None
+    elif end := frame.first(EpisodeEnd):
+        title, story = _end_of_episode(snapshot, end, typesetter)
+        sheet, draw = replace(sheet, taken=frame.trail[-ROWS_IN_A_RESULT:]), _tables if groups else None
+        earlier = [(0, replace(sheet.before(), taken=sheet.taken))]
+        if algorithm.controls and algorithm.learns is Learns.AFTER_EACH_EPISODE:
+            after = _policy_after_episode(snapshot, view)
+    elif kind == "end":
+        title = f"Result after {frame.steps:,} step{'s' * (frame.steps != 1)}"
+        title += f" in {frame.episodes:,} episodes" if 1 < frame.episodes != frame.steps else ""
+        story = [block for model in frame.all(ImpliedModel) for block in _implied_model(model, view)]
+        draw, after = _result_tables, path_remark(snapshot, greedy_path(snapshot))
+        earlier = [(0, sheet.before())] if groups else []
+
+    stage = max((block.stage + 1 for block in story), default=0) if groups else 0
+    story += [
+        block._replace(role=Role.STORY) for block in said(*algorithm.remarks(frame, scenario), stage=stage)
+    ]
+    arithmetic = Working(typesetter, frame, view).blocks(groups, stage)
+    if view.is_staged and not view.is_quiz:
+        earlier += _after_each(groups, sheet, stage)
+    settings = settings_text(snapshot, view.notation) if step or (groups and kind == "episode") else ""
+    return Draft(title, story, arithmetic, sheet, draw, earlier, after, settings=settings)

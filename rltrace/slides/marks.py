@@ -13,6 +13,7 @@ from rltrace.model.numbers import Notation
 from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, said
 from rltrace.slides.errata import stated
 from rltrace.slides.feedback import diagnosis
+from rltrace.slides.spelling import spelled, spelled_quantity
 from rltrace.slides.typeset import Typesetter
 
 _TOLD = {
@@ -29,6 +30,10 @@ def question_name(mark: Mark) -> str:
 
 
 def mark_blocks(mark: Mark, marked: Marked) -> list[Block]:
+    return spelled(_verdict_blocks(mark, marked), marked.scenario)
+
+
+def _verdict_blocks(mark: Mark, marked: Marked) -> list[Block]:
     claim, verdict, notation = mark.claim, mark.verdict, Notation(marked.scenario.digits)
     right = f"By the rule, {stated(mark.ask[1], mark.right, notation)}."
     if claim is None:
@@ -55,7 +60,7 @@ def _lines(marks: Sequence[Mark], marked: Marked) -> list[Block]:
             first, *others = mark_blocks(mark, marked)
             blocks += [first._replace(joins=was_one_line and not others), *others]
             was_one_line = not others
-    blanks = [f"{mark.ask[1]} at {mark.ask[0]}" for mark in marks if not mark.claim]
+    blanks = [f"{spelled_quantity(m.ask[1], marked.scenario)} at {m.ask[0]}" for m in marks if not m.claim]
     return blocks + said(
         f"{counts[RIGHT]:,} answers are right." if counts[RIGHT] > _MOST_RIGHT else "",
         f"Blank ({counts[BLANK]:,}): {listed(blanks, 6)}." if blanks else "",
@@ -130,7 +135,8 @@ def class_slide(marks: ClassMarks) -> Slide:
     answers = class_mistakes(every)
     sheets = Counter(mistake for marked in every for mistake in marked.mistakes)
     if common := [
-        f"{mistake} on {count:,} of {len(every):,} sheets, {answers[mistake]:,} in all: {CATALOGUE[mistake]}."
+        f"{mistake} on {count:,} of {len(every):,} sheets, {answers[mistake]:,} in all: "
+        f"{every[0].scenario.symbols.in_sentence(CATALOGUE[mistake])}."
         for mistake, count in sheets.most_common(8)
     ]:
         blocks += [

@@ -8,9 +8,24 @@ from rltrace.model.numbers import in_full
 from rltrace.model.policy import Policy, uniform
 from rltrace.model.scenario import Scenario
 from rltrace.model.schedule import COUNTERS, Listed, Schedule
-from rltrace.slides.blocks import GLUE, Block, Tables, said
+from rltrace.slides.blocks import (
+    GLUE,
+    READ,
+    WRITTEN,
+    Block,
+    Role,
+    Sentence,
+    Span,
+    Tables,
+    board,
+    said,
+    sentence,
+)
 from rltrace.slides.maps import plain_map
-from rltrace.slides.tables import ROWS_IN_A_STEP, given_tables
+from rltrace.slides.prose import paragraphs, verbatim
+from rltrace.slides.tables import ROWS_IN_A_STEP, given_tables, has_untried_cells
+from rltrace.slides.view import View
+from rltrace.slides.worlds import world_table
 
 
 def _counters(schedule: Schedule, explores: bool) -> list[str]:
@@ -86,21 +101,63 @@ def conventions(scenario: Scenario, most_states: int = 16) -> list[str]:
     return list(dict.fromkeys(filter(None, lines)))
 
 
-def world_blocks(scenario: Scenario, is_whole: bool = False) -> list[Block]:
-    grid = scenario.world.grid
-    return [Block(Tables([plain_map(grid, is_whole)])), *said(grid.rules)] if grid else []
-
-
-def opening_blocks(scenario: Scenario, is_whole: bool) -> list[Block]:
-    given = given_tables(scenario, None if is_whole else ROWS_IN_A_STEP)
-    changes = ", ".join(f"{key}={value}" for key, value in scenario.changes.items())
+def map_blocks(scenario: Scenario, view: View, is_whole: bool = False) -> list[Block]:
+    world = scenario.world
+    if not world.grid:
+        return []
     return [
-        *said(scenario.source and f"Source: {scenario.source}", style="muted"),
-        *(block for paragraph in scenario.about.splitlines() for block in said(paragraph)),
-        *said(scenario.world.about.replace("\n", " "), style="muted"),
-        *world_blocks(scenario, is_whole),
-        *said(changes and f"Changed from the file: {changes}.", style="slip"),
-        *said(settings(scenario), style="strong"),
-        said(" ".join(conventions(scenario)))[0]._replace(joins=True),
+        *board([plain_map(world, view, is_whole)]),
+        verbatim(world.grid.rules)[0]._replace(role=Role.STORY),
+    ]
+
+
+def world_blocks(scenario: Scenario, view: View) -> list[Block]:
+    world = scenario.world
+    if world.grid:
+        return map_blocks(scenario, view, view.detail == "full")
+    return board(world_table(scenario, view, world.states) if world.transitions else [])
+
+
+def has_one_starting_value(scenario: Scenario) -> bool:
+    return not scenario.init and not scenario.labelled_tables
+
+
+def legend(scenario: Scenario, view: View) -> list[Block]:
+    untried = " A value in ( ) has never been tried." if has_untried_cells(scenario) else ""
+    if not view.has_pictures:
+        return said(
+            f"In tables, * marks a cell just written and [ ] a cell that was read.{untried}", style="muted"
+        )
+    world = scenario.world
+    has_chances = not (world.grid or scenario.algorithm.is_bandit) and any(
+        len(own) > 1 for own in world.transitions.values()
+    )
+    spans = [
+        Span("Colours mark ", "muted"),
+        Span("what is written", "strong", WRITTEN),
+        Span(" and ", "muted"),
+    ]
+    remarks = f".{' Probabilities are in brackets.' * has_chances}{untried}"
+    return [Block(Sentence([*spans, Span("what is read", ink=READ), Span(remarks, "muted")]))]
+
+
+def opening_blocks(scenario: Scenario, view: View, start: str = "") -> list[Block]:
+    given = given_tables(scenario, view.most(ROWS_IN_A_STEP))
+    changes = ", ".join(f"{key}={value}" for key, value in scenario.changes.items())
+    about = [
+        *verbatim(scenario.source and f"Source: {scenario.source}", "muted"),
+        *paragraphs(scenario.about),
+        *paragraphs(scenario.world.about.replace("\n", " "), "muted"),
+    ]
+    return [
+        *(block._replace(role=Role.STORY) for block in about),
+        *(
+            world_blocks(scenario, view)
+            if view.detail not in ("lines", "summary")
+            else map_blocks(scenario, view)
+        ),
+        *verbatim(view.hint(changes and f"Changed from the file: {changes}."), "slip"),
+        Block(sentence(settings(scenario), "strong"), heading=scenario.algorithm.heading),
+        said(" ".join([*conventions(scenario), start]).strip())[0]._replace(joins=True),
         *(Block(Tables([table])) for table in given),
     ]

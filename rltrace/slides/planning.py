@@ -1,6 +1,7 @@
 """The slide of one moment of planning."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 from rltrace.engine.plan_snapshot import PlanSnapshot
 from rltrace.model.errors import listed
@@ -8,16 +9,19 @@ from rltrace.model.events import PlanKind, Remark, Update
 from rltrace.model.numbers import ZERO
 from rltrace.model.quantities import Cell, Quantity
 from rltrace.model.terms import leaf
-from rltrace.slides.blocks import GLUE, Block, Equation, Equations, Span, Table, Tables, View, said
+from rltrace.slides.backups import Backup, Sweep, factored
+from rltrace.slides.blocks import GLUE, Block, Equation, Equations, Role, Span, Tables, said, sentence
 from rltrace.slides.draft import Draft
-from rltrace.slides.maps import value_map
+from rltrace.slides.opening import setting_values
 from rltrace.slides.plan_remarks import horizon_of_sweep, horizons, loops_remark, way_to_the_fixed_point
-from rltrace.slides.tables import ROWS_IN_A_STEP, TableView, captioned, with_column
+from rltrace.slides.plan_tables import improved_tables, result_tables, solution_tables, sweep_tables
+from rltrace.slides.results import greedy_path, path_remark
+from rltrace.slides.tables import ROWS_IN_A_STEP, TableView
 from rltrace.slides.typeset import Typesetter
-from rltrace.slides.working import more_updates
+from rltrace.slides.view import View
+from rltrace.slides.working import MOST_FOLDED
 
-_LINES = 30  # of arithmetic on one slide, unless the detail is full
-ActionsIn = Callable[[str], Sequence[str]]
+_LINES, _LINES_BESIDE_A_PICTURE = 30, 6  # of arithmetic on one slide, unless the detail is full
 
 
 def _formulas(snapshot: PlanSnapshot, typesetter: Typesetter, sign: str) -> Equations:
@@ -26,54 +30,36 @@ def _formulas(snapshot: PlanSnapshot, typesetter: Typesetter, sign: str) -> Equa
     _, target = (look_ahead.children[0] if look_ahead.kind == "+" else look_ahead).children
     total = [Span(f"Σ{GLUE}"), *typesetter.symbols(leaf("probabilities", ZERO) * target)]
     if not snapshot.world.has_actions:
-        return Equations([Equation([Span("V(s)")], sign, total, "muted")])
+        return Equations([Equation([Span("V(s)")], sign, total)])
     is_best = snapshot.plan.policy is None
     over_actions = (
         [Span(f"max{GLUE}", "name"), Span("Q(s,·)")] if is_best else [Span(f"Σ{GLUE}π(a|s)·Q(s,a)")]
     )
-    return Equations(
-        [
-            Equation([Span("Q(s,a)")], "=", total, "muted"),
-            Equation([Span("V(s)")], sign, over_actions, "muted"),
-        ]
+    return Equations([Equation([Span("Q(s,a)")], "=", total), Equation([Span("V(s)")], sign, over_actions)])
+
+
+def _most_lines(view: View) -> int | None:
+    return view.most(
+        view.most_updates if view.is_quiz else _LINES_BESIDE_A_PICTURE if view.has_pictures else _LINES
     )
 
 
-def _states_shown(snapshot: PlanSnapshot, view: View, lines_each: Callable[[str], int]) -> Sequence[str]:
-    states = snapshot.world.states
-    if view.detail == "full" or (view.is_staged and view.most_updates > _LINES):
-        return states[: view.most(view.most_updates)]
-    lines = 0
-    for count, state in enumerate(states):
-        if (lines := lines + lines_each(state)) > _LINES:
-            return states[: max(count, 1)]
-    return states
-
-
-def _backups(snapshot: PlanSnapshot, view: View, typesetter: Typesetter, sign: str) -> list[Block]:
-    world = snapshot.world
-    blocks = [Block(_formulas(snapshot, typesetter, sign), is_formula=True)]
-    updates = snapshot.updates(_states_shown(snapshot, view, lambda s: len(world.legal[s]) + 1))
-    for stage, update in enumerate(updates, 1):
-        term = update.working
-        lines = [*typesetter.part_lines(term), typesetter.line(update.cell, term, update.new, sign)]
-        blocks.append(Block(Equations(lines), stage, (), len(lines) == 1, [update], is_working=True))
-    return blocks + more_updates(len(world.states) - len(updates), len(updates))
-
-
 def _system(snapshot: PlanSnapshot, view: View, typesetter: Typesetter) -> tuple[list[Block], list[Update]]:
-    updates = snapshot.updates(_states_shown(snapshot, view, lambda s: 2))
-    rows = [typesetter.equation(update.cell, update.working) for update in updates]
-    left_out = len(snapshot.world.states) - len(updates)
-    blocks = [
-        *said("The policy's values solve this linear system:"),
-        Block(_formulas(snapshot, typesetter, "=")),
-        Block(Equations(rows)),
-        *said(
-            f"… and {left_out:,} more equations, which --detail full shows." if left_out else "",
-            style="muted",
-        ),
-    ]
+    states, most = snapshot.world.states, _most_lines(view)
+    updates = snapshot.updates(states[: most and max(most // 2, _LINES_BESIDE_A_PICTURE)])
+    later = snapshot.updates(states[len(updates) :][:MOST_FOLDED]) if view.can_unfold else []
+    rows, folded = ([typesetter.equation(u.cell, u.working) for u in each] for each in (updates, later))
+    blocks = said("The policy's values solve this linear system:")
+    blocks += (
+        [Block(_formulas(snapshot, typesetter, "="))]
+        if snapshot.moment.number == 1 and not view.has_pictures
+        else []
+    )
+    blocks.append(Block(Equations(rows)))
+    if left_out := len(states) - len(updates):
+        text = f"… and {left_out:,} more equation{'s' * (left_out > 1)}"
+        text += view.hint(", which --detail full shows") + "."
+        blocks.append(Block(sentence(text, "muted"), folded=folded))
     if (
         snapshot.scenario.gamma == 1
         and snapshot.plan.policy
@@ -83,104 +69,103 @@ def _system(snapshot: PlanSnapshot, view: View, typesetter: Typesetter) -> tuple
     return blocks, updates
 
 
-def _taken(snapshot: PlanSnapshot) -> ActionsIn:
-    return lambda s: [action for action, chance in (snapshot.policy(s) or {}).items() if chance]
-
-
-def _values(sheet: TableView, actions_in: ActionsIn | None, title: str, is_result: bool = False) -> Table:
-    world = sheet.snapshot.scenario.world
-    if world.grid:
-        return value_map(sheet, actions_in, f"the {title}'s" if title == "policy" else title)
-    (table,) = sheet.tables(["V"], is_result)
-    if actions_in is None or not world.has_actions:
-        return table
-    return with_column(table, title, [listed(actions_in(row[0].text), 6) for row in table.rows])
-
-
 def _improvement(snapshot: PlanSnapshot, view: View, typesetter: Typesetter) -> list[Block]:
-    world = snapshot.world
-    states = _states_shown(snapshot, view, lambda s: len(world.legal[s]))
-    look_aheads = {Cell("Q", s, a): snapshot.look_ahead(s, a) for s in states for a in world.legal[s]}
-    lines = [typesetter.line(cell, Q, Q.value, "=") for cell, Q in look_aheads.items()]
-    sheet = TableView(snapshot, view)
-    if world.grid:
-        table = value_map(sheet, lambda s: [snapshot.improved(s) or ""], "the improved policy's")
-    else:
-        (table,) = sheet.tables(["Q"])
-        table = with_column(table, "new policy", [snapshot.improved(row[0].text) or "" for row in table.rows])
-    assert snapshot.plan.policy is not None and snapshot.plan.improved is not None
-    pairs = zip(
-        world.states, snapshot.solver.picks_of(snapshot.plan.policy), snapshot.plan.improved, strict=True
-    )
+    world, plan = snapshot.world, snapshot.plan
+    assert plan.policy is not None and plan.improved is not None
+    pairs = zip(world.states, snapshot.solver.picks_of(plan.policy), plan.improved, strict=True)
     changed = [state for state, old, new in pairs if old != new]
+    # The states whose action changes are worked first.
+    ranked, most = list(dict.fromkeys((*changed, *world.states))), _most_lines(view)
+    count = most and max(1, most // len(world.legal[ranked[0]]))
+    states = sorted(ranked[:count], key=world.index.__getitem__)
+
+    def look_aheads(states: Sequence[str]) -> list[Equation]:
+        terms = {
+            Cell("Q", s, a): factored(snapshot.look_ahead(s, a), world)
+            for s in states
+            for a in world.legal[s]
+        }
+        return [typesetter.line(cell, Q, Q.value, "=") for cell, Q in terms.items()]
+
     verdict = (
         f"The policy changes in {listed(changed, 8)}."
         if changed
         else "No action changes, so the policy is optimal."
     )
+    heading = f"Iteration {snapshot.moment.number}: improve the policy"
+    blocks = [Block(sentence("Look one step ahead from these values:"), 1, heading=heading)]
+    blocks.append(Block(Equations(look_aheads(states)), 1, role=Role.WORKING))
+    if rest := ranked[len(states) :]:
+        folded = look_aheads(rest[:MOST_FOLDED]) if view.can_unfold else []
+        blocks.append(Block(sentence("… and so on in the other states.", "muted"), 1, folded=folded))
     asked = [Quantity("greedy", s) for s in states[:ROWS_IN_A_STEP] if len(world.legal[s]) > 1]
-    return [
-        *said("Look one step ahead from these values:", stage=1),
-        Block(Equations(lines), 1),
-        *said(
-            "… and so on in the other states." if len(states) < len(world.states) else "",
-            style="muted",
-            stage=1,
-        ),
-        Block(Tables([table]), 2, reveals=asked),
-        *said(*(remark.text for remark in snapshot.frame.all(Remark)), verdict, stage=2),
-    ]
+    tables = Tables(improved_tables(TableView(snapshot, view, focus=states)))
+    blocks.append(Block(tables, 2, reveals=asked, role=Role.BOARD))
+    return blocks + said(*(remark.text for remark in snapshot.frame.all(Remark)), verdict, stage=2)
 
 
-def _result(sheet: TableView) -> list[Table]:
-    snapshot = sheet.snapshot
-    world = snapshot.scenario.world
-    tables = [_values(sheet, None if sheet.printed else snapshot.greedy, "greedy", is_result=True)]
-    if world.has_actions and (
-        not world.grid or len(world.states) <= ROWS_IN_A_STEP or sheet.view.detail == "full"
-    ):
-        tables += [
-            captioned(table, "Look-ahead from the final V") for table in sheet.tables(["Q"], is_result=True)
-        ]
-    return tables
+def _marked(sheet: TableView, backups: Sequence[Backup]) -> TableView:
+    return replace(
+        sheet,
+        changed=[backup.update.cell for backup in backups],
+        read=[cell for backup in backups for cell in backup.marks.read],
+        stale=[cell for backup in backups for cell in backup.marks.stale],
+        chosen=[(backup.update.cell.state, a) for backup in backups for a in backup.actions],
+        flows=backups[0].flows if len(backups) == 1 else (),
+    )
 
 
-def planning_draft(snapshot: PlanSnapshot, view: View) -> Draft:
+def _sweep_draft(sheet: TableView, snapshot: PlanSnapshot, typesetter: Typesetter, title: str) -> Draft:
+    view, sweep, states = sheet.view, Sweep(snapshot, sheet.view, typesetter), snapshot.world.states
+    arithmetic = sweep.blocks(title)
+    if snapshot.moment.number == 1 and sweep.is_sweep:
+        arithmetic.insert(0, Block(_formulas(snapshot, typesetter, ":="), role=Role.FORMULA))
+    sheet = replace(sheet, focus=[backup.update.cell.state for backup in sweep.worked])
+    earlier = [(0, replace(sheet, hidden=snapshot.world.index if sweep.is_sweep else ()))]
+    if not view.is_staged or view.is_quiz:
+        return Draft(title, [], arithmetic, _marked(sheet, sweep.worked), sweep_tables, earlier)
+    for stage, backup in enumerate(sweep.worked, 1):
+        is_filled_in_order = len(sweep.worked) == len(states) and sweep.is_sweep
+        earlier.append(
+            (stage, replace(_marked(sheet, [backup]), hidden=states[stage:] if is_filled_in_order else ()))
+        )
+    return Draft(title, [], arithmetic, earlier.pop()[1], sweep_tables, earlier)
+
+
+def _draft(snapshot: PlanSnapshot, view: View) -> Draft:
     plan, (kind, number), scenario = snapshot.plan, snapshot.moment, snapshot.scenario
     typesetter, sheet = Typesetter(scenario, view.notation), TableView(snapshot, view)
     if kind == "end":
-        return Draft("Result", [], [], sheet, _result, after=horizons(snapshot) + loops_remark(snapshot))
-
-    def tables(shown: TableView) -> list[Table]:
-        if plan.policy is not None and plan.kind is PlanKind.SOLUTION:
-            return [_values(shown, _taken(snapshot), "policy")]
-        has_arrows = plan.policy is None and kind != "start" and not shown.is_before
-        values = _values(shown, snapshot.greedy if has_arrows else None, "best")
-        return [values, *(shown.tables(["Q"]) if any(cell.name == "Q" for cell in shown.printed) else [])]
-
+        after = path_remark(snapshot, greedy_path(snapshot)) + horizons(snapshot) + loops_remark(snapshot)
+        return Draft("Result", [], [], sheet, result_tables, after=after)
     if kind == "start":
-        return Draft("", [], [], sheet, tables if not scenario.algorithm.improves_policy else None)
-    earlier = [(0, sheet.before())]
-    if kind == "sweep":
+        return Draft("", [], [], sheet, None if scenario.algorithm.improves_policy else solution_tables)
+    if plan.kind is PlanKind.SWEEP:
         shown = view.notation.value(plan.change)
         change = f"The largest change in this sweep is {'' if shown.is_exact else 'about '}{shown.text}."
-        arithmetic = _backups(snapshot, view, typesetter, ":=")
-        after = said(change, horizon_of_sweep(snapshot), style="muted")
-        return Draft(f"Sweep {number}", [], arithmetic, sheet, tables, earlier, after)
+        draft = _sweep_draft(sheet, snapshot, typesetter, f"Sweep {number}")
+        after = said(f"{change} {horizon_of_sweep(snapshot)}".strip(), style="muted")
+        after[0] = after[0]._replace(joins=not draft.working[-1].is_working)
+        return draft._replace(title=f"Sweep {number}: back up every state", after=after)
     if plan.policy is None:
-        story = said(f"{way_to_the_fixed_point(snapshot)} A backup leaves each as it is:")
-        arithmetic = _backups(snapshot, view, typesetter, "=")
-        return Draft("The fixed point", story, arithmetic, sheet, tables, earlier, loops_remark(snapshot))
+        story = said(f"{way_to_the_fixed_point(snapshot)} A backup leaves each as it is.")
+        draft = _sweep_draft(sheet, snapshot, typesetter, "The fixed point")
+        return draft._replace(story=story, after=loops_remark(snapshot))
     system, updates = _system(snapshot, view, typesetter)
+    sheet = replace(sheet, focus=[update.cell.state for update in updates])
+    unsolved = [(0, replace(sheet, hidden=snapshot.world.index))]
     if plan.improved is None:
-        return Draft("The linear system", system, [], sheet, tables, reveals=updates)
-    return Draft(
-        f"Iteration {number}",
-        system,
-        [],
-        sheet,
-        tables,
-        (),
+        return Draft("The linear system", system, [], sheet, solution_tables, unsolved, reveals=updates)
+    system[0] = system[0]._replace(heading=f"Iteration {number}: evaluate the policy")
+    title, after = (
+        f"Iteration {number}: evaluate the policy, and improve it",
         _improvement(snapshot, view, typesetter),
-        updates,
+    )
+    return Draft(title, system, [], sheet, solution_tables, unsolved, after, updates)
+
+
+def planning_draft(snapshot: PlanSnapshot, view: View) -> Draft:
+    draft = _draft(snapshot, view)
+    return draft._replace(
+        settings=f"γ{GLUE}={GLUE}{setting_values(snapshot.scenario)['γ']}" if draft.title else ""
     )

@@ -2,19 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rltrace.engine.snapshot import LearningSnapshot, Snapshot
 from rltrace.mistakes.errata import Erratum, as_printed, explain_errata
 from rltrace.model.events import Frame, ToFloats
 from rltrace.model.quantities import Moment
 from rltrace.model.scenario import Scenario
-from rltrace.slides.blocks import Block, Equations, Sentence, Slide, Span, Table, Tables, View, said
+from rltrace.slides.blocks import Block, Equations, Role, Sentence, Slide, Span, Table, Tables, said
 from rltrace.slides.draft import Draft
 from rltrace.slides.errata import errata_blocks, going_on, printed_sheet, source_lines
 from rltrace.slides.learning import learning_draft
-from rltrace.slides.opening import opening_blocks
+from rltrace.slides.opening import has_one_starting_value, legend, opening_blocks
+from rltrace.slides.pictures import GridMap
+from rltrace.slides.prose import prose_spans, titled
+from rltrace.slides.spelling import spelled_slide
 from rltrace.slides.tables import captioned
 from rltrace.slides.typeset import Typesetter
+from rltrace.slides.view import View
 
 
 def floats_remark(frame: Frame) -> str:
@@ -39,14 +44,30 @@ class Presenter:
 
     def slide(self, snapshot: Snapshot) -> Slide | None:
         """None for a moment at which nothing happens."""
-        moment, view = snapshot.moment, self.view
-        draft, errata = self._draft(snapshot), self.errata.get(moment, [])
-        blocks = opening_blocks(self.scenario, view.detail == "full") if moment.kind == "start" else []
-        if moment.kind == "start" and view.detail in ("lines", "summary"):
-            return Slide(
-                self.scenario.heading, blocks + said(floats_remark(snapshot.frame), style="muted"), moment
-            )
-        blocks += draft.story
+        moment, draft = snapshot.moment, self._draft(snapshot)
+        if moment.kind == "start":
+            slide = titled(self.scenario.heading, self._opening(snapshot, draft), moment)
+        else:
+            slide = Slide(draft.title, self._blocks(snapshot, draft), moment, draft.settings)
+        return spelled_slide(slide, self.scenario) if slide.blocks else None
+
+    def _opening(self, snapshot: Snapshot, draft: Draft) -> list[Block]:
+        scenario, view = self.scenario, self.view
+        if view.detail in ("lines", "summary"):
+            return opening_blocks(scenario, view) + said(floats_remark(snapshot.frame), style="muted")
+        start, value = "", scenario.default_value
+        is_worth_a_table = not has_one_starting_value(scenario) or snapshot.moment in self.errata
+        if draft.draw and not is_worth_a_table and (view.has_pictures or scenario.world.grid):
+            how = "undefined" if value is None else f"at {view.notation.ratio(value).text}"
+            start, draft = f"{scenario.algorithm.main_table} starts {how}.", draft._replace(draw=None)
+        blocks = opening_blocks(scenario, view, start)
+        has_board = any(block.role is Role.BOARD for block in blocks)
+        own = [b._replace(role=Role.TEXT) if has_board else b for b in self._blocks(snapshot, draft)]
+        return [*blocks, *legend(scenario, view), *own]
+
+    def _blocks(self, snapshot: Snapshot, draft: Draft) -> list[Block]:
+        moment, view, errata = snapshot.moment, self.view, self.errata.get(snapshot.moment, [])
+        blocks = list(draft.story)
         stage = max((block.stage for block in (*draft.story, *draft.working)), default=0) + bool(
             draft.reveals
         )
@@ -66,8 +87,11 @@ class Presenter:
             blocks += going_on(errata, view.notation, False, stage)
         blocks += [block._replace(stage=stage + block.stage) for block in draft.after]
         stage = max((block.stage for block in blocks), default=0)
-        blocks += said(floats_remark(snapshot.frame), style="muted", stage=stage) + self.note(moment, stage)
-        return Slide(draft.title or self.scenario.heading, blocks, moment) if blocks else None
+        return (
+            blocks
+            + said(floats_remark(snapshot.frame), style="muted", stage=stage)
+            + self.note(moment, stage)
+        )
 
     def _right_lines(self, snapshot: Snapshot, errata: Sequence[Erratum]) -> list[Block]:
         """For a slide that has no working of its own to set beside the source's."""
@@ -78,7 +102,7 @@ class Presenter:
     def note(self, moment: Moment, stage: int = 0) -> list[Block]:
         lines = self.notes.get(moment, "").splitlines()
         return [
-            Block(Sentence([Span("" if i else "Note: ", "strong"), Span(line)]), stage)
+            Block(Sentence([Span("" if i else "Note: ", "strong"), *prose_spans(line)]), stage)
             for i, line in enumerate(lines)
         ]
 
@@ -104,7 +128,9 @@ class Presenter:
         ]
         return [
             *kept,
-            Block(Equations(source_lines(errata, self.typesetter)), stage, joins=bool(kept), is_working=True),
+            Block(
+                Equations(source_lines(errata, self.typesetter)), stage, joins=bool(kept), role=Role.WORKING
+            ),
         ]
 
     def _tables(self, draft: Draft, errata: Sequence[Erratum], stage: int) -> list[Block]:
@@ -112,24 +138,29 @@ class Presenter:
         if draw is None or not (tables := draw(draft.sheet)):
             return []
         if printed := printed_sheet(draft.sheet, errata):
-            tables = draw(printed) if self.view.as_printed else _beside(tables, draw(printed))
-        is_staged = self.view.is_staged and stage > 0
+            right = draw(replace(draft.sheet, is_compared=True))
+            tables = draw(printed) if self.view.as_printed else _beside(right, draw(printed))
+        is_staged = self.view.is_staged
         earlier = [
             (start, Tables(draw(sheet))) for start, sheet in draft.earlier if is_staged and start < stage
         ]
-        return [Block(Tables(tables), stage, earlier, reveals=draft.reveals)]
+        return [Block(Tables(tables), stage, earlier, reveals=draft.reveals, role=Role.BOARD)]
+
+
+def _has_a_slip(table: Table) -> bool:
+    tiles = (
+        [tile for row in table.picture.tiles for tile in row] if isinstance(table.picture, GridMap) else []
+    )
+    boxes = [box for tile in tiles for box in (tile.value, *(box for _, box in tile.moves)) if box]
+    return any(box.style == "slip" for row in (*table.rows, boxes) for box in row)
 
 
 def _beside(right: Sequence[Table], printed: Sequence[Table]) -> list[Table]:
     """Of the source's tables, only those that differ are shown."""
-    differing = [table for table in printed if any(box.style == "slip" for row in table.rows for box in row)]
-    corners = {table.header[0] for table in differing}
+    differing = list(filter(_has_a_slip, printed))
+    corners = [table.header[:1] for table in differing]
     return [
-        *(table for table in right if table.header[0] not in corners),
-        *(
-            captioned(table._replace(caption=""), "By the rule")
-            for table in right
-            if table.header[0] in corners
-        ),
+        *(table for table in right if table.header[:1] not in corners),
+        *(captioned(t._replace(caption=""), "By the rule") for t in right if t.header[:1] in corners),
         *(captioned(table._replace(caption=""), "On the slide") for table in differing),
     ]

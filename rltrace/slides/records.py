@@ -17,7 +17,7 @@ from rltrace.model.quantities import Quantity, Value
 from rltrace.model.scenario import Scenario
 from rltrace.model.terms import Term
 from rltrace.model.world import NO_ACTION, NO_STATE, World
-from rltrace.slides.blocks import View
+from rltrace.slides.view import View
 
 Record = dict[str, Any]
 _LISTS = ("rewards", "probabilities", "values", "next_values")

@@ -3,16 +3,55 @@
 from collections.abc import Sequence
 
 from rltrace.engine.snapshot import LearningSnapshot, probabilities_of
-from rltrace.model.events import Choice, Transition
-from rltrace.model.numbers import Notation, subscripted
+from rltrace.model.events import Choice, Frame, Transition
+from rltrace.model.method import Learns
+from rltrace.model.numbers import Notation, Number, subscripted
+from rltrace.model.quantities import Quantity
 from rltrace.model.scenario import Scenario
-from rltrace.slides.blocks import GLUE, Block, Sentence, Span, View, sentence
+from rltrace.slides.blocks import GLUE, Block, Role, Sentence, Span, sentence
+from rltrace.slides.opening import setting_values
+from rltrace.slides.typeset import Typesetter
+from rltrace.slides.view import View
 
-_LONGEST_STRIP, _MOST_ACTIONS, _LONGEST_TRAIL = 60, 12, 12
+_LONGEST_STRIP, _MOST_ACTIONS, LONGEST_TRAIL = 60, 12, 12
+_DIRECTIONS = ("up", "down", "left", "right", "north", "south", "east", "west", "forward", "back")
 
 
 def _is(name: str, value: str, sign: str = "=") -> str:
     return f"{name}{GLUE}{sign}{GLUE}{value}"
+
+
+def _setting(symbol: str, value: Number | None, notation: Notation) -> str:
+    return "" if value is None else _is(symbol, notation.ratio(value).text, notation.ratio(value).sign)
+
+
+def exploration_text(snapshot: LearningSnapshot, notation: Notation) -> str:
+    exploration = snapshot.scenario.exploration
+    return _setting(exploration.schedule.symbol, snapshot.exploration(), notation) if exploration else ""
+
+
+def settings_text(snapshot: LearningSnapshot, notation: Notation) -> str:
+    """The counters and the parameters, as this step or the end of this episode uses them."""
+    scenario, frame, is_step = snapshot.scenario, snapshot.frame, snapshot.transition is not None
+    is_one_episode = (
+        not scenario.sample.amount and sum(episode.times for episode in scenario.episodes[:2]) == 1
+    )
+    counts_episodes = scenario.algorithm.learns is not Learns.AT_EACH_STEP or not (
+        is_one_episode or scenario.algorithm.is_bandit
+    )
+    has_t = (
+        any("t" in each.counters for each in scenario.schedules)
+        or not scenario.symbols.course.counts_from_zero
+    )
+    alpha, constants = snapshot.working(Quantity("alpha")), setting_values(scenario)
+    parts = [
+        _is("t", str(frame.steps)) if is_step and has_t else "",
+        _is("k", str(frame.episodes)) if is_step and counts_episodes else "",
+        exploration_text(snapshot, notation) if is_step and not snapshot.follows_initial_policy else "",
+        _setting(scenario.alpha.symbol, alpha.value, notation) if alpha and scenario.alpha else "",
+        *(_is(symbol, constants[symbol]) for symbol in "γλ" if symbol in constants),
+    ]
+    return " · ".join(filter(None, parts))
 
 
 def strip(scenario: Scenario, here: str, origin: str | None = None) -> Sentence:
@@ -33,89 +72,131 @@ def strip(scenario: Scenario, here: str, origin: str | None = None) -> Sentence:
     return Sentence([*spans, Span(f"  ({remark})", "muted")] if remark else spans)
 
 
-def trail_text(trail: Sequence[Transition], notation: Notation, has_ended: bool = False) -> str:
-    items = [trail[0].state] if len(trail) <= _LONGEST_TRAIL * (1 + 2 * has_ended) else ["…"]
-    for step in trail if items != ["…"] else trail[-_LONGEST_TRAIL:]:
-        items += [step.action, notation.value(step.reward).text, step.next_state]
+def trail_text(trail: Sequence[Transition], typesetter: Typesetter, has_ended: bool = False) -> str:
+    is_whole = len(trail) <= LONGEST_TRAIL * (1 + 2 * has_ended)
+    steps = [
+        (s, a, typesetter.notation.value(r).text, s2)
+        for s, a, r, s2, _ in (trail if is_whole else trail[-LONGEST_TRAIL:])
+    ]
+    if typesetter.course.has_reward_last:
+        items = [f"({', '.join(filter(None, (s, a, s2, r)))})" for s, a, r, s2 in steps]
+        return ", ".join(items if is_whole else ["…", *items])
+    items = [trail[0].state if is_whole else "…", *(item for _, *rest in steps for item in rest)]
     return ", ".join(filter(None, items))
 
 
-def _choice(choice: Choice, snapshot: LearningSnapshot, notation: Notation) -> Sentence | None:
-    symbol, policy = subscripted("a", choice.for_step), probabilities_of(choice, snapshot.scenario)
-    if policy is None:
-        is_ahead = choice.for_step > snapshot.frame.steps
-        return sentence(f"The next action is {_is(symbol, choice.action)}.") if is_ahead else None
-    own_epsilon = ""
-    if (exploration := snapshot.scenario.exploration) and choice.parameter not in (
-        None,
-        snapshot.exploration(),
-    ):
-        # With n in ε a step can use two of them, and the heading has the later one.
-        epsilon = notation.ratio(choice.parameter or 0)
-        own_epsilon = f" with {_is(exploration.schedule.symbol, epsilon.text, epsilon.sign)}"
-    spans = [Span(f"{symbol} ~ π({f'·|{choice.state}' if choice.state else '·'}){own_epsilon}:  ")]
-    shown = list(policy) if len(policy) <= _MOST_ACTIONS else [choice.action]
-    for action in shown:
-        chance = notation.ratio(policy[action])
-        text = f"{action}{GLUE}{'' if chance.is_exact else '≈'}{chance.text}"
-        spans += [Span(text, "strong" if action == choice.action else ""), Span("   ")]
-    if not policy[choice.action]:
-        return Sentence(
-            [
-                *spans,
-                Span(f"  The trace takes {choice.action}, though the policy gives it probability 0.", "slip"),
-            ]
-        )
-    words = "So it is" if policy[choice.action] == 1 else "Say it is" if choice.is_forced else "The draw is"
-    return Sentence([*spans, Span(f"  {words.replace(' ', GLUE)}{GLUE}{choice.action}.")])
+def episode_text(
+    frame: Frame, trail: Sequence[Transition], typesetter: Typesetter, has_ended: bool = False
+) -> str:
+    return f"{subscripted('e', frame.episodes)} = {trail_text(trail, typesetter, has_ended)}"
 
 
-def step_blocks(snapshot: LearningSnapshot, transition: Transition, view: View) -> list[Block]:
+class StepStory:
     """In stages: choose, take, observe, and choose the next."""
-    frame, scenario, notation = snapshot.frame, snapshot.scenario, view.notation
-    world, t, is_bandit = scenario.world, frame.steps, scenario.algorithm.is_bandit
-    choices = [
-        (choice, line) for choice in frame.all(Choice) if (line := _choice(choice, snapshot, notation))
-    ]
-    before = [Block(line, 0, reveals=[choice]) for choice, line in choices if choice.for_step == t]
-    taking = len(before)
-    observing = taking + world.has_actions
 
-    reward = notation.value(transition.reward)
-    observed = _is(subscripted("r", t), reward.text, reward.sign)
-    observed += "" if is_bandit else f", {_is(subscripted('s', t + 1), transition.next_state)}"
-    take = f"We take {_is(subscripted('a', t), transition.action)}"
-    whole = f"{take} and observe {observed}." if world.has_actions else f"We observe {observed}."
-    blocks = [
-        *before,
-        Block(sentence(whole), observing, [(taking, sentence(f"{take}."))] if world.has_actions else []),
-    ]
-    blocks += [
-        Block(line, observing + 1, reveals=[choice]) for choice, line in choices if choice.for_step > t
-    ]
-    if is_bandit:
-        where = [Block(sentence(f"We are in {transition.state}."))] if len(world.states) > 1 else []
-        return [block._replace(joins=True) for block in (*where, *blocks)]
+    def __init__(
+        self, snapshot: LearningSnapshot, step: Transition, typesetter: Typesetter, view: View
+    ) -> None:
+        self.snapshot, self.step, self.typesetter, self.view = snapshot, step, typesetter, view
+        self.scenario, self.t = snapshot.scenario, snapshot.frame.steps
+        choices = [(choice, self._choice(choice)) for choice in snapshot.frame.all(Choice)]
+        self.choices = [(choice, line) for choice, line in choices if line]
+        # The title of a picture names the action, so it needs no stage of its own.
+        has_taking = self.scenario.world.has_actions and not view.has_pictures
+        self.taking = sum(choice.for_step == self.t for choice, _ in self.choices)
+        self.observing = self.taking + has_taking if has_taking or not view.has_pictures else 1
 
-    if transition.turn == 1:
-        blocks.insert(
-            0,
-            Block(
-                sentence(f"Episode {frame.episodes} starts in {_is(subscripted('s', t), transition.state)}.")
-            ),
+    @property
+    def title(self) -> str:
+        s, a, _, s2, _ = self.step
+        if self.scenario.algorithm.is_bandit:
+            what = f"in {s}, pull {a}" if len(self.scenario.world.states) > 1 else f"pull {a}"
+        elif not a:
+            what = f"from {s} to {s2}"
+        else:
+            what = f"from {s}, go {a}" if a.casefold() in _DIRECTIONS else f"in {s}, choose {a}"
+        return f"Step {self.t}: {what}"
+
+    def _symbol(self, letter: str, steps_ahead: int = 0) -> str:
+        is_by_episode = self.typesetter.course.counts_from_zero and not self.scenario.algorithm.is_bandit
+        return self.typesetter.indexed(letter, (self.step.turn if is_by_episode else self.t) + steps_ahead)
+
+    def _choice(self, choice: Choice) -> Sentence | None:
+        snapshot, notation = self.snapshot, self.view.notation
+        symbol, policy = self._symbol("a", choice.for_step - self.t), probabilities_of(choice, self.scenario)
+        if policy is None:
+            is_ahead = choice.for_step > self.t
+            return sentence(f"The next action is {_is(symbol, choice.action)}.") if is_ahead else None
+        own_epsilon = ""
+        if (exploration := self.scenario.exploration) and choice.parameter not in (
+            None,
+            snapshot.exploration(),
+        ):
+            # With n in ε a step can use two of them, and the heading has the later one.
+            own_epsilon = f" with {_setting(exploration.schedule.symbol, choice.parameter, notation)}"
+        spans = [Span(f"{symbol} ~ π({f'·|{choice.state}' if choice.state else '·'}){own_epsilon}:  ")]
+        shown = list(policy) if len(policy) <= _MOST_ACTIONS else [choice.action]
+        for action in shown:
+            chance = notation.ratio(policy[action])
+            text = f"{action}{GLUE}{'' if chance.is_exact else '≈'}{chance.text}"
+            spans += [Span(text, "strong" if action == choice.action else ""), Span("   ")]
+        if not policy[choice.action]:
+            remark = f"  The trace takes {choice.action}, though the policy gives it probability 0."
+            return Sentence([*spans, Span(remark, "slip")])
+        if self.view.has_pictures:  # The picture shows the choice, and has little room beside it.
+            return Sentence([Span("Next, " if choice.for_step > self.t else ""), *spans[:-1]])
+        words = (
+            "So it is" if policy[choice.action] == 1 else "Say it is" if choice.is_forced else "The draw is"
         )
-    moved = strip(scenario, transition.next_state, transition.state)
-    blocks.insert(0, Block(moved, observing, [(0, strip(scenario, transition.state))]))
-    if transition.next_state not in world.legal:
-        blocks.append(
-            Block(
-                sentence(f"{transition.next_state} is terminal: it is worth 0, and the episode ends."),
-                observing,
+        return Sentence([*spans, Span(f"  {words.replace(' ', GLUE)}{GLUE}{choice.action}.")])
+
+    def _observation(self) -> Block:
+        step, has_actions, is_bandit = (
+            self.step,
+            self.scenario.world.has_actions,
+            self.scenario.algorithm.is_bandit,
+        )
+        reward = self.view.notation.value(step.reward)
+        take = f"We take {_is(self._symbol('a'), step.action)}"
+        observed = _is(self._symbol("r"), reward.text, reward.sign)
+        observed += "" if is_bandit else f", {_is(self._symbol('s', 1), step.next_state)}"
+        whole = f"{take} and observe {observed}." if has_actions else f"We observe {observed}."
+        if self.typesetter.course.has_reward_last and not is_bandit:
+            letters = self.scenario.symbols.in_formula("(s, a, s′, r)" if has_actions else "(s, s′, r)")
+            spans = [
+                Span(f"We observe {letters} = ", is_verbatim=True),
+                Span(f"{trail_text([step], self.typesetter)}."),
+            ]
+            return Block(
+                Sentence(spans), self.observing, [(self.taking, sentence(f"{take}."))] if has_actions else []
             )
+        return Block(
+            sentence(whole), self.observing, [(self.taking, sentence(f"{take}."))] if has_actions else []
         )
-    if frame.trail:
-        so_far = trail_text(
-            frame.trail[max(0, transition.turn - _LONGEST_TRAIL - 1) : transition.turn], notation
-        )
-        blocks.append(Block(sentence(f"{subscripted('e', frame.episodes)} = {so_far}"), observing))
-    return [block._replace(joins=True) for block in blocks]
+
+    def blocks(self) -> list[Block]:
+        scenario, frame, step, observing = self.scenario, self.snapshot.frame, self.step, self.observing
+        blocks = [
+            Block(line, 0, reveals=[choice]) for choice, line in self.choices if choice.for_step == self.t
+        ]
+        blocks.append(self._observation())
+        blocks += [Block(line, observing + 1, reveals=[c]) for c, line in self.choices if c.for_step > self.t]
+        if scenario.algorithm.is_bandit:
+            where = [Block(sentence(f"We are in {step.state}."))] if len(scenario.world.states) > 1 else []
+            return [block._replace(joins=True, role=Role.STORY) for block in (*where, *blocks)]
+
+        if step.turn == 1:
+            blocks.insert(
+                0,
+                Block(sentence(f"Episode {frame.episodes} starts in {_is(self._symbol('s'), step.state)}.")),
+            )
+        if not self.view.has_pictures:
+            moved = strip(scenario, step.next_state, step.state)
+            blocks.insert(0, Block(moved, observing, [(0, strip(scenario, step.state))]))
+        if step.next_state not in scenario.world.legal:
+            ending = f"{step.next_state} is terminal: it is worth 0, and the episode ends."
+            blocks.append(Block(sentence(ending), observing))
+        if frame.trail:
+            so_far = frame.trail[max(0, step.turn - LONGEST_TRAIL - 1) : step.turn]
+            blocks.append(Block(sentence(episode_text(frame, so_far, self.typesetter)), observing))
+        return [block._replace(joins=True, role=Role.STORY) for block in blocks]

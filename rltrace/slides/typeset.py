@@ -1,23 +1,39 @@
 """A term, written out: as a formula in symbols, or with the numbers put in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import count
+from typing import NamedTuple
 
-from rltrace.model.numbers import Notation, Number, subscripted
-from rltrace.model.quantities import Quantity
+from rltrace.model.numbers import ONE, Notation, Number, subscripted
+from rltrace.model.quantities import Cell, Quantity
 from rltrace.model.scenario import Scenario
-from rltrace.model.terms import Term
-from rltrace.slides.blocks import GLUE, Equation, Span
+from rltrace.model.terms import Term, leaf, part
+from rltrace.slides.blocks import GLUE, READ, WRITTEN, Equation, Span
 
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
 _SIGNS = {"+": f" +{GLUE}", "-": f" −{GLUE}", "*": "·", "/": "/"}
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_FROM_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 _RATIOS = ("alpha", "gamma", "lambda", "probabilities")
 _SYMBOLS = {"gamma": "γ", "lambda": "λ", "reward": "r", "probabilities": "p", "g": "g", "delta": "δ"}
 _SYMBOLS |= {"feature": "f(i)"}
+_SAMPLE = Cell("sample")
 _MOST_ADDENDS = 24
 _UNBROKEN = 24  # characters between parentheses that stay on one line
 OperandWriter = Callable[[Term], list[Span] | None]  # None looks inside a part
+
+
+class Marks(NamedTuple):
+    """The cells that the tables beside a line mark."""
+
+    written: Collection[Cell] = ()
+    read: Collection[Cell] = ()
+    stale: Collection[Cell] = ()  # These are read from the table of the sweep before.
+
+
+def cell_key(cell: Cell, is_stale: bool = False) -> str:
+    """A number in an equation and its box in a table have the same key."""
+    return f"old {cell}" if is_stale else str(cell)
 
 
 def quantity_spans(quantity: Quantity) -> list[Span]:
@@ -26,11 +42,17 @@ def quantity_spans(quantity: Quantity) -> list[Span]:
     word, _, symbol = name.rpartition(" ") if name.startswith("max") else ("", "", name)
     head = [Span(word + GLUE, "name")] if word else []
     head.append(Span(symbol.replace(" ", GLUE), "name" if symbol.isalpha() and len(symbol) > 1 else ""))
-    return [*head, Span("("), Span(quantity.arguments, "name"), Span(")")] if s or a else head
+    is_on_a_map = not a and s.startswith("(") and s.find(")") == len(s) - 1 and s.count(",") == 1
+    arguments = s[1:-1] if is_on_a_map else quantity.arguments
+    return [*head, Span("("), Span(arguments, "name"), Span(")")] if s or a else head
 
 
 def labelled(label: object, line: Equation) -> Equation:
     return line._replace(left=[Span(f"{label}: ".replace(" ", GLUE), "name"), *line.left])
+
+
+def _as_operand(spans: list[Span]) -> list[Span]:
+    return [span if span.is_operand else span._replace(is_operand=True) for span in spans]
 
 
 def _written(term: Term, operand: OperandWriter, binding: int = 0, is_first: bool = True) -> list[Span]:
@@ -39,10 +61,9 @@ def _written(term: Term, operand: OperandWriter, binding: int = 0, is_first: boo
         if spans is None:
             return _written(term.children[0], operand, binding, is_first)
         text = spans[0].text
-        needs_fence = (text.startswith("-") and (binding > 2 or not is_first)) or (
-            "/" in text and binding > 1
-        )
-        return [Span("("), *spans, Span(")")] if needs_fence else spans
+        if (text.startswith("-") and (binding > 2 or not is_first)) or ("/" in text and binding > 1):
+            spans = [Span("(", ink=spans[0].ink), *spans, Span(")", ink=spans[0].ink)]
+        return _as_operand(spans)
     children = term.children
     if term.kind == "*" and children[0].role == "probabilities" and children[0].number == 1:
         return _written(children[1], operand, binding, is_first)
@@ -50,7 +71,8 @@ def _written(term: Term, operand: OperandWriter, binding: int = 0, is_first: boo
         inner = [span for child in children for span in (Span(", "), *_written(child, operand))][1:]
         return [Span("max", "name"), Span("("), *inner, Span(")")]
     if term.kind == "^":
-        return [*_written(children[0], operand, 3), Span(str(children[1].number).translate(_SUPERSCRIPTS))]
+        exponent = Span(str(children[1].number).translate(_SUPERSCRIPTS), is_operand=True)
+        return [*_written(children[0], operand, 3), exponent]
     own = _BINDING[term.kind]
     is_fenced = own < binding
     spans = _written(children[0], operand, own, is_first or is_fenced)
@@ -63,18 +85,64 @@ def _written(term: Term, operand: OperandWriter, binding: int = 0, is_first: boo
             *_written(child, operand, own + (term.kind in "-/"), is_first=False),
         ]
     if is_fenced and sum(len(span.text) for span in spans) <= _UNBROKEN:
-        spans = [span._replace(text=span.text.replace(" ", GLUE)) for span in spans]
+        spans = [
+            span._replace(text=span.text.replace(" ", GLUE)) if " " in span.text else span for span in spans
+        ]
     return [Span("("), *spans, Span(")")] if is_fenced else spans
+
+
+def _ink(operand: Term, marks: Marks) -> str:
+    """What looks ahead is read, even if the same cell is then written."""
+    is_ahead = operand.role.startswith("next_value") and operand.cell is not None
+    if marks.written and (is_ahead or operand.cell in marks.read):
+        return READ
+    return WRITTEN if operand.cell in marks.written else ""
+
+
+def _inked(spans: list[Span], ink: str, cell: str = "") -> list[Span]:
+    return [span._replace(ink=ink, cell=cell) for span in spans] if ink or cell else spans
+
+
+def _key(operand: Term, marks: Marks) -> str:
+    """A maximum points at the cell that has it."""
+    if operand.kind == "part" and operand.children[0].kind == "max":
+        operand = max(operand.children[0].children, key=lambda child: child.value)
+    return cell_key(operand.cell, operand.cell in marks.stale) if operand.cell else ""
 
 
 class Typesetter:
     def __init__(self, scenario: Scenario, notation: Notation) -> None:
-        self.scenario, self.notation = scenario, notation
+        self.scenario, self.notation, self.course = scenario, notation, scenario.symbols.course
+
+    def indexed(self, letter: str, number: int) -> str:
+        """The number counts from 1. A course that counts from 0 has the reward R₁ follow A₀."""
+        is_from_zero = (
+            self.course.counts_from_zero and letter != "r" and not self.scenario.algorithm.is_bandit
+        )
+        return subscripted(self.scenario.symbols[letter], number - is_from_zero)
+
+    def name(self, quantity: Quantity) -> list[Span]:
+        letter, index = quantity.name[0], quantity.name[1:].translate(_FROM_SUBSCRIPTS)
+        if letter == "g" and index.isdigit():
+            return [Span(self.indexed(letter, int(index)))]
+        return quantity_spans(quantity)
+
+    def shaped(self, term: Term) -> Term:
+        """An update as the course writes it. Its value is the same."""
+        match term if self.course.mixes_in_sample else None:
+            case Term("+", (old, Term("*", (alpha, Term("-", (target, again)))))) if (
+                old.role == again.role == "old" and alpha.role == "alpha" and target.role == "target"
+            ):
+                sample = part("target", target.children[0], _SAMPLE)
+                return (leaf("", ONE) - alpha) * old + alpha * sample
+        return term
 
     def _generic(self, cell: Quantity, prime: str = "") -> list[Span]:
         """Q(s,a) for Q(b,right)."""
         if self.scenario.is_labelled(cell.name):
             return [Span(f"{cell.name}(i)")]
+        if not (cell.state or cell.action):
+            return self.name(cell)
         state = f"s{prime}" if self.scenario.world.has_states else ""
         by_action = cell.name != "V" and (cell.action or self.scenario.algorithm.controls)
         action = "·" if cell.action == "·" else f"a{prime}" if by_action else ""
@@ -83,61 +151,109 @@ class Typesetter:
             for span in quantity_spans(Quantity(cell.name, state, action))
         ]
 
-    def symbols(self, term: Term) -> list[Span]:
-        rewards = count(1)
+    def symbols(self, term: Term, marks: Marks = Marks(), first_reward: int = 1) -> list[Span]:
+        rewards = count(first_reward)
         alpha = self.scenario.alpha.symbol if self.scenario.alpha else "α"
+        is_over_actions, is_over_outcomes = term.find("values"), term.find("next_values")
 
-        def symbol(part: Term) -> list[Span] | None:
-            if part.role == "rewards":
-                return [Span("r" if term.find("next_values") else subscripted("r", next(rewards)))]
-            if part.role in _SYMBOLS or part.role == "alpha":
-                return [Span(_SYMBOLS.get(part.role, alpha))]
-            if part.cell:
-                return self._generic(part.cell, "′" if part.role.startswith("next") else "")
-            return None if part.kind == "part" else [Span(str(part.number))]
+        def letters(operand: Term) -> list[Span] | None:
+            role, cell = operand.role, operand.cell
+            if role == "rewards":
+                return [Span("r" if is_over_outcomes else self.indexed("r", next(rewards)))]
+            if role == "probabilities" and is_over_actions:
+                return [Span("π")]
+            if role in _SYMBOLS or role == "alpha":
+                return [Span(_SYMBOLS.get(role, alpha))]
+            if cell and role == "values":
+                return [Span(f"{cell.name}(s,"), Span(cell.action, "name"), Span(")")]
+            if cell:
+                is_one_of_several = role == "next_values" and marks.written
+                return (
+                    quantity_spans(cell)
+                    if is_one_of_several
+                    else self._generic(cell, "′" * role.startswith("next"))
+                )
+            return None if operand.kind == "part" else [Span(str(operand.number))]
 
-        return _written(term, symbol)
+        return _written(
+            term, lambda operand: (spans := letters(operand)) and _inked(spans, _ink(operand, marks))
+        )
 
-    def formula(self, cell: Quantity, term: Term, sign: str = ":=") -> Equation:
-        left = self._generic(cell) if cell.state or cell.action else quantity_spans(cell)
-        return Equation(left, sign, self.symbols(term), "muted")
+    def formula(
+        self, cell: Quantity, term: Term, sign: str = ":=", marks: Marks = Marks(), first_reward: int = 1
+    ) -> Equation:
+        left = _inked(self._generic(cell), WRITTEN if cell in marks.written else "")
+        return Equation(left, sign, self.symbols(self.shaped(term), marks, first_reward))
 
-    def _numbers(self, term: Term, unknowns: bool = False, expanded: bool = False) -> tuple[list[Span], bool]:
+    def _numbers(
+        self, term: Term, marks: Marks, unknowns: bool = False, expanded: bool = False
+    ) -> tuple[list[Span], bool]:
         inexact = []
 
-        def number(part: Term) -> list[Span] | None:
-            if part.kind == "part" and (unknowns or expanded or not part.cell):
+        def number(operand: Term) -> list[Span] | None:
+            if operand.kind == "part" and (unknowns or expanded or not operand.cell):
                 return None
-            if unknowns and part.cell and part.cell.state in self.scenario.world.legal:
-                return quantity_spans(part.cell)
-            shown = (self.notation.ratio if part.role in _RATIOS else self.notation.value)(part.value)
+            if unknowns and operand.cell and operand.cell.state in self.scenario.world.legal:
+                return quantity_spans(operand.cell)
+            shown = (self.notation.ratio if operand.role in _RATIOS else self.notation.value)(operand.value)
             inexact.append(not shown.is_exact)
-            return [Span(shown.text)]
+            key = _key(operand, marks) if marks.written else ""
+            return [Span(shown.text, "", _ink(operand, marks), key, is_operand=True)]
 
         return _written(term, number), not any(inexact)
 
     def line(
-        self, name: Quantity, term: Term, value: Number, sign: str = ":=", expanded: bool = False
+        self,
+        name: Quantity,
+        term: Term,
+        value: Number,
+        sign: str = ":=",
+        expanded: bool = False,
+        marks: Marks = Marks(),
     ) -> Equation:
         """The rule with the numbers put in, and its result. `expanded` writes named parts out too."""
-        spans, is_exact = self._numbers(term, expanded=expanded)
+        spans, is_exact = self._numbers(self.shaped(term), marks, expanded=expanded)
         result = self.notation.value(value)
-        answer = Span(result.text, "strong")
+        ink, key = (WRITTEN, cell_key(name)) if name in marks.written else ("", "")
+        left, answer = _inked(self.name(name), ink, key), Span(result.text, "strong", ink, key)
         if [span.text for span in spans] == [result.text]:
-            return Equation(quantity_spans(name), sign if result.is_exact or sign != "=" else "≈", [answer])
+            return Equation(left, sign if result.is_exact or sign != "=" else "≈", [], result=[answer])
         equals = "=" if is_exact and result.is_exact else "≈"
-        return Equation(quantity_spans(name), sign, [*spans, Span(f" {equals}{GLUE}"), answer])
+        return Equation(left, sign, spans, result=[Span(f" {equals}{GLUE}"), answer])
+
+    def ruled_line(
+        self, name: Quantity, term: Term, value: Number, sign: str, marks: Marks, first_reward: int = 1
+    ) -> Equation:
+        """The line, under the same in symbols."""
+        line = self.line(name, term, value, sign, marks=marks)
+        return line._replace(rule=self.formula(name, term, sign, marks, first_reward))
 
     def equation(self, name: Quantity, term: Term) -> Equation:
         """With the cells that it reads as unknowns."""
-        return Equation(quantity_spans(name), "=", self._numbers(term, unknowns=True)[0])
+        return Equation(quantity_spans(name), "=", self._numbers(term, Marks(), unknowns=True)[0])
 
-    def part_lines(self, term: Term) -> list[Equation]:
-        """A line for each named number that the term uses and no table stores."""
-        stored = self.scenario.stored_tables
-        if term.kind == "part" and term.cell and term.cell.name in stored:
+    def named_parts(self, term: Term) -> list[Term]:
+        """Each number that the term uses and no table stores, after those that it is worked out from."""
+        if term.kind == "part" and term.cell and term.cell.name in self.scenario.stored_tables:
             return []
-        lines = [line for child in term.children for line in self.part_lines(child)]
-        if term.kind == "part" and term.cell:
-            lines.append(self.line(term.cell, term.children[0], term.value, "="))
-        return list({line.text: line for line in lines}.values())
+        parts = [found for child in self.shaped(term).children for found in self.named_parts(child)]
+        return list(
+            {found.cell: found for found in (*parts, term) if found.kind == "part" and found.cell}.values()
+        )
+
+    def part_line(self, named: Term, marks: Marks = Marks()) -> Equation:
+        assert named.cell
+        line = self.line(named.cell, named.children[0], named.value, "=", marks=marks)
+        ink = _ink(named, marks)
+        return line._replace(
+            left=_inked(list(line.left), ink), result=[*line.result[:-1], line.result[-1]._replace(ink=ink)]
+        )
+
+    def lines(self, name: Quantity, term: Term, value: Number, sign: str = ":=") -> list[Equation]:
+        """A line for each named part, and then the term's own."""
+        return [*map(self.part_line, self.named_parts(term)), self.line(name, term, value, sign)]
+
+    def brief_line(self, name: Quantity, term: Term, value: Number) -> Equation:
+        """A line that stands alone, and so has a sample written out."""
+        shaped = self.shaped(term).rewritten(lambda each: each.children[0] if each.cell == _SAMPLE else None)
+        return self.line(name, shaped, value)

@@ -1,66 +1,94 @@
-"""A frame's updates as lines of arithmetic: the rule once, and then the rule with the numbers put in."""
+"""A frame's updates as lines of arithmetic, each under its rule."""
 
 from collections.abc import Sequence
 
-from rltrace.model.events import Update
-from rltrace.model.quantities import Cell
+from rltrace.model.events import Frame, Update
+from rltrace.model.scenario import Scenario
 from rltrace.model.terms import Term
-from rltrace.slides.blocks import Block, Equation, Equations, said
-from rltrace.slides.typeset import Typesetter
+from rltrace.slides.blocks import Block, Equation, Equations, Role, sentence
+from rltrace.slides.typeset import Marks, Typesetter
+from rltrace.slides.view import View
+
+MOST_FOLDED = 60  # updates that a page keeps for its reader to open
+Group = Sequence[Update]
 
 
-def cells_read(terms: Sequence[Term]) -> set[Cell]:
-    targets = [term.find("target") or term for term in terms]
-    return {part.cell for target in targets for part in target.walk() if part.kind == "leaf" and part.cell}
-
-
-def _groups(updates: Sequence[Update], learned: Sequence[str]) -> list[list[Update]]:
+def groups_of(updates: Sequence[Update], scenario: Scenario) -> list[Group]:
     """Each learned cell's update, with the counts, sums and traces that lead up to it."""
     groups: list[list[Update]] = [[]]
     for update in updates:
         groups[-1].append(update)
-        if update.cell.name in learned:
+        if update.cell.name in scenario.learned_tables:
             groups.append([])
     trailing = groups.pop()
     return [*groups[:-1], groups[-1] + trailing] if groups else []
 
 
-def more_updates(count: int, stage: int) -> list[Block]:
-    text = f"… and {count:,} more update{'s' * (count > 1)}, which --detail full shows."
-    return said(text, style="muted", stage=stage) if count > 0 else []
+def marks_of(group: Group, scenario: Scenario) -> Marks:
+    written = dict.fromkeys(update.cell for update in group)
+    cells = (operand.cell for update in group if update.term for operand in update.term.walk())
+    read = [cell for cell in cells if cell and cell.name in scenario.stored_tables and cell not in written]
+    return Marks(written, dict.fromkeys(read))
 
 
-def working_blocks(
-    updates: Sequence[Update], typesetter: Typesetter, stage: int, most: int | None
-) -> list[Block]:
-    """A stage for each learned cell."""
-    groups = _groups(updates, typesetter.scenario.learned_tables)
-    formulas: dict[str, Equation] = {}
-    blocks: list[Block] = []
-    last_delta, shown = None, set[str]()
-    for group in groups[:most]:
-        lines, reveals = list[Equation](), list[object](group)
-        shown = shown if last_delta else set()
+class Working:
+    def __init__(self, typesetter: Typesetter, frame: Frame, view: View) -> None:
+        self.typesetter, self.frame, self.view = typesetter, frame, view
+        self._delta: Term | None = None
+        self._shown = set[str]()
+        self._has_shown_a_return = False
+
+    def _part_line(self, named: Term, marks: Marks) -> Equation:
+        typesetter, first_reward = self.typesetter, 1
+        line = typesetter.part_line(named, marks)
+        if (
+            named.role == "g"
+            and not self._has_shown_a_return
+            and named.find("gamma")
+            and not named.find("next_return")
+        ):
+            self._has_shown_a_return = True
+            last = len(self.frame.trail) if typesetter.course.counts_from_zero else self.frame.steps
+            first_reward = last + 1 - sum(operand.role == "rewards" for operand in named.walk())
+        elif named.role not in ("delta", "target"):
+            return line
+        assert named.cell
+        return line._replace(rule=typesetter.formula(named.cell, named.children[0], "=", marks, first_reward))
+
+    def _lines(self, group: Group) -> list[Equation]:
+        typesetter, lines = self.typesetter, list[Equation]()
+        marks, most = marks_of(group, typesetter.scenario), self.view.most(self.view.most_updates)
+        self._shown = self._shown if self._delta else set()
         for update in group if most is None else group[-most:]:
             term = update.working
             delta = term.find("delta")
             # Traces and weights share one δ, whose working is shown once.
-            if delta and delta.cell and delta != last_delta:
-                last_delta, shown = delta, {line.text for line in lines}
-                formulas["δ"] = typesetter.formula(delta.cell, delta.children[0], "=")
-            if not term.find("probabilities") or term.find("alpha"):
-                formula = typesetter.formula(update.cell, term)
-                formulas.setdefault(formula.text, formula)
-            parts = [line for line in typesetter.part_lines(term) if line.text not in shown]
-            shown.update(line.text for line in parts)
-            lines += [*parts, typesetter.line(update.cell, term, update.new)]
-        blocks.append(
-            Block(Equations(lines), stage + len(blocks), (), len(lines) < 3, reveals, is_working=True)
+            if delta and delta.cell and delta != self._delta:
+                self._delta, self._shown = delta, {line.text for line in lines}
+            parts = [self._part_line(named, marks) for named in typesetter.named_parts(term)]
+            lines += [line for line in parts if line.text not in self._shown]
+            self._shown.update(line.text for line in parts)
+            is_a_count = all(not operand.role or operand.cell == update.cell for operand in term.walk())
+            if is_a_count or (term.find("probabilities") and not term.find("alpha")):
+                lines.append(typesetter.line(update.cell, term, update.new, marks=marks))
+            else:
+                lines.append(typesetter.ruled_line(update.cell, term, update.new, ":=", marks))
+        return lines
+
+    def blocks(self, groups: Sequence[Group], stage: int) -> list[Block]:
+        """A stage for each learned cell."""
+        blocks: list[Block] = []
+        for group in groups[: self.view.most(self.view.most_updates)]:
+            lines = self._lines(group)
+            joins = bool(blocks) and len(lines) < 3
+            blocks.append(Block(Equations(lines), stage + len(blocks), (), joins, group, Role.WORKING))
+        if not (rest := groups[len(blocks) :]):
+            return blocks
+        text = f"… and {len(rest):,} more update{'s' * (len(rest) > 1)}"
+        text += self.view.hint(", which --detail full shows")
+        folded = (
+            [line for group in rest[:MOST_FOLDED] for line in self._lines(group)]
+            if self.view.can_unfold
+            else []
         )
-    if not blocks:
-        return []
-    if formulas:
-        blocks.insert(0, Block(Equations(list(formulas.values())), stage, is_formula=True))
-    else:
-        blocks[0] = blocks[0]._replace(joins=False)
-    return blocks + more_updates(len(groups) - len(groups[:most]), blocks[-1].stage)
+        return [*blocks, Block(sentence(f"{text}.", "muted"), blocks[-1].stage, folded=folded)]

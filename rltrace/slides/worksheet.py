@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import count
 
-from rltrace.engine.experience import describe
+from rltrace.engine.experience import reward_text
 from rltrace.engine.run import Run
 from rltrace.exercises.walks import SMALL_WORLD
 from rltrace.model import limits
@@ -14,9 +14,12 @@ from rltrace.model.method import Holds, NamedDraw
 from rltrace.model.numbers import Notation, in_full
 from rltrace.model.quantities import Ask
 from rltrace.model.scenario import Scenario
-from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, View, said
-from rltrace.slides.opening import conventions, settings, world_blocks
+from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, said
+from rltrace.slides.opening import conventions, map_blocks, settings
+from rltrace.slides.prose import titled
+from rltrace.slides.spelling import spelled, spelled_quantity
 from rltrace.slides.tables import TableView, captioned, given_tables, has_untried_cells
+from rltrace.slides.view import Medium, View
 
 _BLANK = "…" * 8
 
@@ -33,6 +36,11 @@ def _drawn_at(step: int, draw: NamedDraw, scenario: Scenario) -> str:
     return " ".join(map(draw.show, scenario[draw.key][(step - 1) * count : step * count]))
 
 
+def _in_order(scenario: Scenario, reward: str, next_state: str) -> dict[str, str]:
+    has_reward_last = scenario.symbols.course.has_reward_last
+    return {"s′": next_state, "r": reward} if has_reward_last else {"r": reward, "s′": next_state}
+
+
 def _steps(scenario: Scenario) -> Table:
     is_bandit, step = scenario.algorithm.is_bandit, count(1)
     rows = []
@@ -46,8 +54,7 @@ def _steps(scenario: Scenario) -> Table:
                     "step": str(t),
                     "s": state,
                     "a": action,
-                    "r": in_full(reward or 0),
-                    "s′": "" if is_bandit else next_state,
+                    **_in_order(scenario, in_full(reward or 0), "" if is_bandit else next_state or ""),
                     "a′": next_action if scenario.algorithm.chooses_ahead else "",
                     **{draw.column: _drawn_at(t, draw, scenario) for draw in scenario.algorithm.draws},
                 }
@@ -60,8 +67,9 @@ def _model(scenario: Scenario) -> Table:
     world = scenario.world
     rows = [(s, a, o) for s in world.states for a in world.legal[s] for o in world.outcomes(s, a)]
     columns = {"s": [s for s, _, _ in rows], "a": [a for _, a, _ in rows]}
-    columns |= {"r, s′": [describe(o) for *_, o in rows], "p": [in_full(o.probability) for *_, o in rows]}
-    return _table(columns, "The transitions")
+    outcomes = [_in_order(scenario, reward_text(o), o.next_state) for *_, o in rows]
+    columns[", ".join(outcomes[0])] = [", ".join(outcome.values()) for outcome in outcomes]
+    return _table(columns | {"p": [in_full(o.probability) for *_, o in rows]}, "The transitions")
 
 
 def _starting_tables(scenario: Scenario) -> list[Table]:
@@ -78,13 +86,13 @@ def _starting_tables(scenario: Scenario) -> list[Table]:
             *(v for store in scenario.stores.values() for v in store.labels.values()),
         )
     )
-    view, run = View(Notation(limits.SHOWN_DIGITS, has_thirds), "full"), Run(scenario)
+    view, run = View(Notation(limits.SHOWN_DIGITS, has_thirds), "full", medium=Medium.TEXT), Run(scenario)
     sheet = TableView(run.snapshot(next(iter(run))), view, only=only)
     names = [name for name in scenario.stored_tables if scenario.holds(name) not in (Holds.TRACE, Holds.MEAN)]
     return [captioned(table, "At the start") for table in sheet.tables(names, is_result=True)]
 
 
-def problem_blocks(scenario: Scenario) -> list[Block]:
+def problem_blocks(scenario: Scenario, medium: Medium = Medium.TEXT) -> list[Block]:
     world, algorithm = scenario.world, scenario.algorithm
     rules = conventions(scenario, most_states=len(world.states))
     if not algorithm.is_bandit and not world.grid:
@@ -100,8 +108,8 @@ def problem_blocks(scenario: Scenario) -> list[Block]:
     if has_untried_cells(scenario):
         rules.append("A value in ( ) has no return behind it yet.")
     given = [_steps(scenario)] if scenario.episodes else [] if world.grid else [_model(scenario)]
-    return [
-        *world_blocks(scenario, is_whole=algorithm.plans),
+    blocks = [
+        *map_blocks(scenario, View(medium=medium), is_whole=algorithm.plans),
         *said(settings(scenario), style="strong"),
         said(" ".join(rules))[0]._replace(joins=True),
         *(
@@ -110,6 +118,7 @@ def problem_blocks(scenario: Scenario) -> list[Block]:
             if tables
         ),
     ]
+    return spelled(blocks, scenario)
 
 
 def precision(scenario: Scenario) -> str:
@@ -118,13 +127,17 @@ def precision(scenario: Scenario) -> str:
     )
 
 
-def sheet_slides(scenario: Scenario, asks: Iterable[Ask]) -> list[Slide]:
+def sheet_slides(scenario: Scenario, asks: Iterable[Ask], medium: Medium) -> list[Slide]:
     rows = [
-        [Box(str(moment)), Box(str(quantity), "words"), Box(_BLANK, "muted")] for moment, quantity in asks
+        [Box(str(moment)), Box(str(spelled_quantity(quantity, scenario)), "words"), Box(_BLANK, "muted")]
+        for moment, quantity in asks
     ]
     instructions = said(
         f"Work out each value as it is just after that moment, and write it in {ANSWERS_FILE}.",
         f"{precision(scenario)} A fraction will do.",
     )
     questions = Block(Tables([Table(["after", "quantity", "your answer"], rows)]))
-    return [Slide(scenario.heading, problem_blocks(scenario)), Slide("Questions", [*instructions, questions])]
+    return [
+        titled(scenario.heading, problem_blocks(scenario, medium)),
+        Slide("Questions", [*instructions, questions]),
+    ]

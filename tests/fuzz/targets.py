@@ -22,8 +22,8 @@ from rltrace.parsing.text import as_typed_for_yaml
 from rltrace.parsing.values import lone_number, number
 from rltrace.reading.loader import read_scenario
 from rltrace.reading.quantities import QuantityReader, read_moment
-from rltrace.slides.blocks import View
 from rltrace.slides.marks import feedback_slide
+from rltrace.slides.view import View
 from tests.running import ROOT
 
 LECTURE, GRID = rltrace.load("sarsa-lecture"), rltrace.load("cliff-walking")

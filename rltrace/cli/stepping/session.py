@@ -22,9 +22,11 @@ from rltrace.output.files import write_new
 from rltrace.output.scenario_file import as_yaml, with_episodes
 from rltrace.parsing.nodes import typed
 from rltrace.reading.quantities import QuantityReader
-from rltrace.slides.blocks import Block, Equation, Equations, Slide, Span, View
+from rltrace.slides.blocks import Block, Equation, Equations, Slide, Span
 from rltrace.slides.history import history_slide
 from rltrace.slides.presenter import Presenter
+from rltrace.slides.spelling import spelled_slide
+from rltrace.slides.view import View
 
 _HELP = {
     "space Enter →": "forward",
@@ -132,7 +134,7 @@ class Session:
             if name in self.scenario.tables or (name == "Q" and algorithm.plans)
         }
         hint = f"Enter for {usual[0]}" if usual else f"as {reader.form(algorithm.main_table)}"
-        text = self._ask(f"Which cell ({hint})?")
+        text = self._ask(self.scenario.symbols.in_sentence(f"Which cell ({hint})?"))
         if not text and not usual:
             raise Cancelled
         text = text if "(" in text[1:] or not text else f"{algorithm.main_table}({text})"
@@ -142,9 +144,10 @@ class Session:
         cursor.go_to(here - is_ahead)
         try:
             typesetter = self.pages.presenter.typesetter
-            return history_slide(
+            slide = history_slide(
                 cell, self.pages.path.so_far(), cursor.run.snapshot, cursor.snapshot(), typesetter
             )
+            return spelled_slide(slide, self.scenario)
         finally:
             cursor.go_to(here)
 
@@ -200,11 +203,10 @@ def _help() -> Slide:
 def step_through(scenario: Scenario, view: View, colour: bool, wants_lines: bool) -> None:
     session = Session(scenario, view)
     has_terminal = os.isatty(0) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    if wants_lines or not has_terminal or os.name != "posix":
+    if wants_lines or not has_terminal:
         session.play(LineDisplay(view.width, colour))
         return
-    from rltrace.cli.stepping.keyboard import single_keys
-    from rltrace.cli.stepping.screen import ScreenDisplay
+    from rltrace.cli.stepping.screen import whole_screen
 
-    with single_keys() as keyboard, suppress(EOFError):
-        session.play(ScreenDisplay(keyboard, colour))
+    with whole_screen(colour) as display, suppress(EOFError):
+        session.play(display)

@@ -1,0 +1,1 @@
+"""Pictures as shapes, which SVG and TikZ both draw."""
