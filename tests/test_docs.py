@@ -89,9 +89,11 @@ def test_help_has_an_example(command):
     assert f"Example: rltrace {command}" in cli(command, "--help").text
 
 
-def test_the_picture_is_of_todays_output():
+def test_the_pictures_are_of_todays_output():
     def words(svg):
         return "".join(re.findall(r"<text[^>]*>([^<]*)", svg)).replace("&#160;", "").split()
 
-    drawn = runpy.run_path(str(ROOT / "docs/picture.py"))["picture"]()
-    assert "".join(words(drawn)) == "".join(words((ROOT / "docs/picture.svg").read_text("utf-8")))
+    drawing = runpy.run_path(str(ROOT / "docs/picture.py"))
+    terminal, slide = ((ROOT / "docs" / name).read_text("utf-8") for name in ("picture.svg", "slide.svg"))
+    assert "".join(words(drawing["terminal_picture"]())) == "".join(words(terminal))
+    assert slide.endswith(drawing["stamp"]())
