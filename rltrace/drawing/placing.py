@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
 
@@ -11,7 +11,6 @@ from rltrace.slides.pictures import Graph
 
 # A terminal state that both ends of a line lead to has two places.
 Places = list[tuple[str, Point]]
-_LONGEST_LINE = 8
 
 
 def _chains(states: Sequence[str], neighbours: Mapping[str, Sequence[str]]) -> list[list[str]]:
@@ -82,21 +81,35 @@ def _normalised(places: Places) -> Places:
     return [(s, point / nearest) for s, point in places]
 
 
-def placed(graph: Graph) -> Places:
-    """The nearest two states are one unit apart."""
+def _turned(places: Places, degrees: float) -> Places:
+    return [(s, point * cmath.rect(1, math.radians(degrees))) for s, point in places]
+
+
+def _candidates(graph: Graph) -> Iterator[Places]:
     if graph.positions:
         places = _normalised([(s, complex(x, -y)) for s, x, y in graph.positions])
         for end in (end for end in graph.terminal if end not in dict(places)):
             places.append((end, _beside(places, _sources(graph, end))))
-        return _normalised(places)
+        yield places
+        return
     pairs = {frozenset((arrow.source, arrow.target)) for arrow in graph.arrows}
     neighbours = {s: [o for o in graph.states if o != s and {s, o} in pairs] for s in graph.states}
     if all(len(own) <= 2 for own in neighbours.values()):
         chains = _chains(graph.states, neighbours)
         order = [s for chain in chains for s in chain]
-        has_ring = any(len(neighbours[chain[0]]) == 2 for chain in chains)
-        if not has_ring and len(order) <= _LONGEST_LINE:
-            return _normalised(_line(graph, order))
-        if len(chains) == 1 and len(graph.terminal) <= 1 and (len(order) > 3 or not graph.terminal):
-            return _normalised([*_ring(order), *((end, 0j) for end in graph.terminal)])
-    return _normalised(_spread(graph))
+        if not any(len(neighbours[chain[0]]) == 2 for chain in chains):
+            yield _line(graph, order)
+            # A line that is too long for a slide is bent round.
+            yield from [_ring([*order, *graph.terminal])] if len(order) > 2 else []
+        elif len(chains) == 1 and len(graph.terminal) <= 1 and (len(order) > 3 or not graph.terminal):
+            yield [*_ring(order), *((end, 0j) for end in graph.terminal)]
+    if len(graph.states) + len(graph.terminal) > 2:
+        spread = _spread(graph)
+        yield spread
+        yield _ring([s for s, point in sorted(spread, key=lambda place: cmath.phase(place[1]))])
+        yield from (_turned(spread, degrees) for degrees in (20, -20, 45))
+
+
+def placings(graph: Graph) -> Iterator[Places]:
+    """The more natural come first. In each, the nearest two states are one unit apart."""
+    return map(_normalised, _candidates(graph))

@@ -2,21 +2,24 @@
 
 import cmath
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
-from rltrace.drawing.placing import Places, placed
+from rltrace.drawing.placing import Places, placings
 from rltrace.drawing.shapes import LINE_HEIGHT, Point, bounds, text_width
 from rltrace.slides.pictures import Arrow, Graph
 
 LABEL_SIZE = 0.85
-_ROOM = 46 + 19j  # the most that a diagram may take
+_ROOM = 48 + 21j  # the most that a diagram may take
 _SPACINGS = (4.5, 5.5, 6.5, 7.2, 8, 9, 10, 12, 15)  # between the nearest states
 _SQUEEZE = 0.75  # A slide is wider than it is tall.
+_BOLD = 1.07  # A label that is marked is this much wider.
 _DOT = 0.25  # the side of the squares in which overlaps are counted
-_TOLERATED = 12  # squares that are covered twice
+_TOLERATED = 6  # squares that are covered twice
+_MISLEADING = _TOLERATED + 1  # what it counts that a label stands next to another arrow
+_HOPELESS = 60  # So much overlap is not mended by small changes.
 _SAMPLES = 40
 Curve = tuple[Point, Point, Point, Point]
 Dots = set[tuple[int, int]]
@@ -36,6 +39,9 @@ class Node(NamedTuple):
         return (max(x, y) if self.is_end else math.hypot(x, y)) < 1
 
 
+Pair = tuple[Node, Node]
+
+
 class Caption(NamedTuple):
     """The labels of all arrows between two states, a line each."""
 
@@ -46,6 +52,11 @@ class Caption(NamedTuple):
     def at(self, x: float, y: float) -> Point:
         """From -1 to 1 across it and down it."""
         return self.centre + complex(x * self.size.real, y * self.size.imag) / 2 * self.along
+
+    def is_near(self, point: Point) -> bool:
+        """A label would seem to belong to an arrow that passes there."""
+        offset = (point - self.centre) / self.along
+        return abs(offset.real) < self.size.real / 2 - 0.2 and abs(offset.imag) < self.size.imag / 2 + 0.6
 
     def dots(self) -> Dots:
         across, down = (int(side / _DOT * 0.7) + 1 for side in (self.size.real, self.size.imag))
@@ -119,18 +130,22 @@ def _curves(source: Node, target: Node, has_reverse: bool, middle: Point) -> Ite
         yield a, a + (d - a) / 3 + side, d - (d - a) / 3 + side, d
 
 
-def _captions(curve: Curve, size: Point, is_level: bool) -> Iterator[Caption]:
+def _captions(curve: Curve, size: Point, is_loop: bool) -> Iterator[Caption]:
     """The better looking come first: at the middle, along the arrow, on the outer side of its bend."""
     for t in (0.5, 0.4, 0.6, 0.3, 0.7):
         point = _blossom(curve, t, t, t)
         way = _blossom(curve, t, t, 1) - _blossom(curve, t, t, 0) or 1
         way /= abs(way)
         sloped = way if way.real > 0.01 or (way.real > -0.01 and way.imag < 0) else -way
-        for along in (1,) if is_level or abs(way.imag) < 0.1 else (sloped, 1):
-            for normal in (-1j * way, 1j * way):
-                own = normal / along
-                reach = (abs(own.real) * size.real + abs(own.imag) * size.imag) / 2 + 0.35
-                yield Caption(point + normal * reach, size, along)
+        # Level text beside a slanted arrow would touch it only with a corner.
+        alongs = [1] if is_loop or abs(way.imag) < 0.1 else [sloped, 1] if abs(way.real) < 0.4 else [sloped]
+        for along, normal in product(alongs, (-1j * way, 1j * way)):
+            own = normal / along
+            if is_loop and abs(own.imag) > 0.5:
+                offset = complex(own.real * size.real * 0.4, math.copysign(size.imag / 2 + 0.4, own.imag))
+            else:
+                offset = normal * ((abs(own.real) * size.real + abs(own.imag) * size.imag) / 2 + 0.35)
+            yield Caption(point + offset, size, along)
 
 
 def _nodes(graph: Graph, places: Places, scale: Point) -> list[Node]:
@@ -144,7 +159,7 @@ def _nodes(graph: Graph, places: Places, scale: Point) -> list[Node]:
 
 
 def _laid_out(graph: Graph, nodes: Sequence[Node]) -> Layout:
-    bundles: dict[tuple[Node, Node], list[Arrow]] = {}
+    bundles: dict[Pair, list[Arrow]] = {}
     for arrow in graph.arrows:
         source = next(node for node in nodes if node.name == arrow.source)
         target = min(
@@ -170,37 +185,66 @@ def _laid_out(graph: Graph, nodes: Sequence[Node]) -> Layout:
         overlap, lines = overlap + len(dots & others), lines | dots
     taken |= lines
 
-    routes = []
-    for (source, target), arrows in sorted(bundles.items(), key=lambda item: -len(item[1])):
-        size = (
-            complex(max(text_width(arrow.label) for arrow in arrows), len(arrows) * LINE_HEIGHT - 0.15)
-            * LABEL_SIZE
-        )
-        best_cost, curve = math.inf, curves[source, target]
-        for rank, candidate in enumerate(_captions(curve, size, source is target or len(arrows) > 1)):
-            if (
-                rank / 8 < best_cost
-                and (cost := len((dots := candidate.dots()) & taken) + rank / 8) < best_cost
-            ):
-                best_cost, caption, covered = cost, candidate, dots
-        overlap += len(covered & taken)
-        taken |= caption._replace(size=size + 0.8).dots()  # Two labels must not read as one.
-        routes.append(Route(arrows, curve, caption))
-    return Layout(nodes, routes, *bounds((complex(x, y) * _DOT for x, y in taken), 0.35), overlap)
+    captions, covered = _labelled(bundles, curves, taken)
+    routes = [Route(arrows, curves[pair], captions[pair]) for pair, arrows in bundles.items()]
+    corners = (caption.at(x, y) for caption in captions.values() for x in (-1, 1) for y in (-1, 1))
+    return Layout(
+        nodes, routes, *bounds([*corners, *(complex(x, y) * _DOT for x, y in taken)], 0.35), overlap + covered
+    )
+
+
+def _labelled(
+    bundles: Mapping[Pair, Sequence[Arrow]], curves: Mapping[Pair, Curve], taken: Dots
+) -> tuple[dict[Pair, Caption], int]:
+    """With how much they cover. Those that were placed first get a second look."""
+    points = {pair: _along(curve, 20) for pair, curve in curves.items()}
+    captions, claimed, covered = dict[Pair, Caption](), dict[Pair, Dots](), dict[Pair, int]()
+
+    def place(pair: Pair) -> None:
+        arrows, lowest = bundles[pair], math.inf
+        width = _BOLD * max(text_width(arrow.label) for arrow in arrows)
+        size = complex(width, len(arrows) * LINE_HEIGHT - 0.15) * LABEL_SIZE
+        others = taken.union(*(dots for other, dots in claimed.items() if other != pair))
+        foreign = [point for other in points if other != pair for point in points[other]]
+        for rank, caption in enumerate(_captions(curves[pair], size, pair[0] is pair[1])):
+            if rank / 8 < lowest:
+                cost = _MISLEADING * any(map(caption.is_near, foreign))
+                cost += len(caption.dots() & others) if cost + rank / 8 < lowest else 0
+                if cost + rank / 8 < lowest:
+                    lowest, captions[pair], covered[pair] = cost + rank / 8, caption, cost
+        claimed[pair] = captions[pair]._replace(size=size + 0.8).dots()  # Two labels must not read as one.
+
+    for pair in sorted(bundles, key=lambda pair: -len(bundles[pair])):
+        place(pair)
+    for pair in bundles if 0 < sum(covered.values()) < _HOPELESS else ():
+        place(pair)
+    return captions, sum(covered.values())
+
+
+def _spaced_out(graph: Graph, places: Places) -> Iterator[Layout]:
+    """From the tightest to the roomiest that fits a slide."""
+    _, extent = bounds((point for _, point in places), 0)
+    widest, tallest = (_ROOM.real - 6) / (extent.real or 1), (_ROOM.imag - 5) / (extent.imag or 1)
+    scales = (complex(min(spacing, widest), min(spacing * _SQUEEZE, tallest)) for spacing in _SPACINGS)
+    overlap = 0
+    for index, scale in enumerate(dict.fromkeys(scales)):
+        if overlap > _HOPELESS and index % 2:
+            continue
+        layout = _laid_out(graph, _nodes(graph, places, scale))
+        overlap = layout.overlap
+        if layout.size.real <= _ROOM.real and layout.size.imag <= _ROOM.imag:
+            yield layout
 
 
 @lru_cache(maxsize=8)
 def layout_of(graph: Graph) -> Layout | None:
-    """The tightest one in which nothing is covered, or None if no legible one fits a slide."""
-    places, fitting = placed(graph), []
-    _, extent = bounds((point for _, point in places), 0)
-    for spacing in _SPACINGS:
-        across = min(spacing, (_ROOM.real - 6) / (extent.real or 1))
-        down = min(spacing * _SQUEEZE, (_ROOM.imag - 6) / (extent.imag or 1))
-        layout = _laid_out(graph, _nodes(graph, places, complex(across, down)))
-        if layout.size.real <= _ROOM.real and layout.size.imag <= _ROOM.imag:
-            fitting.append(layout)
+    """The first that covers nothing, or hardly anything. An author's positions are kept in any case."""
+    for places in placings(graph):
+        legible = []
+        for layout in _spaced_out(graph, places):
             if not layout.overlap:
-                break
-    best = min(fitting, key=lambda layout: layout.overlap, default=None)
-    return best if best and best.overlap <= _TOLERATED else None
+                return layout
+            legible += [layout] if layout.overlap <= _TOLERATED or graph.positions else []
+        if legible:
+            return min(legible, key=lambda layout: layout.overlap)
+    return None
