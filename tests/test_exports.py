@@ -207,7 +207,7 @@ def test_frames_go_into_a_deck_of_ones_own(preamble):
     assert (
         text.index("Step1") < text.index("Mine") < text.index("0.195")
         and "Step2" not in text
-        and "eat,+10" in text
+        and "right,+1" in text
     )
 
 

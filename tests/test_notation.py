@@ -31,6 +31,9 @@ def test_berkeley():
     assert "(s, a, s′, r) = (b, right, c, 1)" in text
     assert "sample = r + γ·max Q(s′,·) sample = 1 + 0.5·0.1 = 1.05" in text
     assert "Q(s,a) ← (1 − α)·Q(s,a) + α·sample Q(b,right) ← (1 − 0.1)·0 + 0.1·1.05 = 0.105" in text
+    assert (
+        ":=" not in text and "difference = " in cli("run", "ladybug-features", "--set=notation=berkeley").text
+    )
     lines = cli("run", "q-learning-lecture", "--set=notation=berkeley", "--detail=lines").text
     assert "(1 − 0.1)·0 + 0.1·(1 + 0.5·0.1) = 0.105" in lines
 

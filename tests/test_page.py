@@ -238,6 +238,6 @@ def test_names_stay_text_in_a_picture(browser):
 
 def test_simulate_writes_a_page_with_its_curves(browser):
     open_page(browser, "experiment-cliff", "--runs=8", command="simulate")
-    assert "8 runs" in shown(browser)
-    text = shown(browser, " ")
+    text = shown(browser)
+    assert "8 runs" in text
     assert "Return, by episode" in text and "moving mean over 10 episodes" in text and "q-learning" in text

@@ -149,3 +149,31 @@ def test_a_bandit_has_bars_with_the_true_means_where_they_are_known():
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_every_bundled_result_has_a_picture(name):
     assert all(scene.pictures for scene in scenes_of(slide(name, "Result").blocks))
+
+
+def test_an_outcome_is_not_drawn_before_it_is_seen_and_only_the_one_that_follows_is_marked():
+    world = {"states": "A, B", "actions": "go"}
+    scenario = {
+        "world": world,
+        "algorithm": "q-learning",
+        "gamma": 1,
+        "alpha": 1,
+        "episodes": ["A, go, 1, A, go, 2, B"],
+    }
+    before, *_, after = (tables[0].picture.arrows for tables in boards(scenario, "Step 2"))
+    assert [arrow.label for arrow in before] == ["go, +1"]
+    assert {arrow.label: bool(marked) for arrow, marked in after.items()} == {"go, +1": False, "go, +2": True}
+
+
+def test_beside_a_sources_sweep_no_new_value_is_marked_as_read():
+    errata = {"sweep 2": {"V(cool)": 3}}
+    tables = boards("racecar-value-iteration", "Sweep 2", errata=errata)[-1]
+    assert not [box for table in tables for row in table.rows for box in row if box.style == READ]
+
+
+def test_traces_are_worked_out_before_the_first_value_changes():
+    _, traces, values = boards("ladybug-sarsa-lambda", "Step 2")[3]
+    marked = [
+        {box.cell for row in table.rows for box in row if box.style == WRITTEN} for table in (traces, values)
+    ]
+    assert marked == [{"E(c,right)", "E(d,right)"}, set()]

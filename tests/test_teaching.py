@@ -124,3 +124,7 @@ def test_load_and_simulate_print_a_short_summary():
     )
     results = rltrace.simulate("experiment-cliff", 2, episodes=5)
     assert len(repr(results)) < 300 and "sarsa: 2 runs" in repr(results)
+
+
+def test_repeat_visits_are_said_not_to_count():
+    assert "1 step is a repeat visit, whose return does not count." in cli("run", "mars-rover-mc").text

@@ -65,11 +65,11 @@ def _cells(picture: GridMap) -> _Cells:
         return _Cells(complex(side, side), False)
     number = picture.longest * _DIGIT
     if any(tile.moves for row in picture.tiles for tile in row):
-        return _Cells(complex(max(5, 2 * number * _IN_A_TRIANGLE + 1), 5 if rows < 3 else 4.2), True)
+        return _Cells(complex(max(5, 2 * number * _IN_A_TRIANGLE + 1.3), 5 if rows < 3 else 4.2), True)
     if rows > _MOST_TALL_ROWS:
         return _Cells(complex(number + 1.8, 1.5), True, is_flat=True)
     height = min(3.3, max(2.2, 10 / rows))
-    return _Cells(complex(max(number + 0.55, min(height + 0.3, 38 / columns)), height), True)
+    return _Cells(complex(max(number + 0.75, min(height + 0.3, 38 / columns)), height), True)
 
 
 def _area(points: tuple[Point, ...], box: Box) -> Iterator[Shape]:
@@ -103,7 +103,7 @@ def _triangles(tile: Tile, centre: Point, cells: _Cells) -> Iterator[Shape]:
         if cells.has_numbers and way.imag:
             yield from _number(centre + cells.scaled(way * 0.34), box, _IN_A_TRIANGLE)
         elif cells.has_numbers:
-            at = centre + way * (cells.size.real / 2 - 0.22)
+            at = centre + way * (cells.size.real / 2 - 0.36)
             yield from _number(at, box, _IN_A_TRIANGLE, "start" if way.real < 0 else "end")
 
 
@@ -150,6 +150,8 @@ def _tile(tile: Tile, centre: Point, cells: _Cells) -> list[Shape]:
         shapes += _arrows(tile.arrows, centre + cells.arrows_at, length, room)
     elif tile.arrows:
         shapes += _arrows(tile.arrows, centre, cells.side * 0.7, cells.side * 0.9)
+    if tile.state and tile.state.isdigit() and cells.side > 2 and not (tile.is_end or box or tile.moves):
+        shapes.append(Label(square[0] + 0.2 + 0.55j, tile.state, _SMALL, MUTED, anchor="start"))
     if tile.mark != OPEN and not (has_number or tile.arrows) and (tile.is_end or not tile.moves):
         shapes.append(_fitted(centre, tile.mark, cells))
     elif tile.mark == START_MARK and has_number and not cells.is_flat:
@@ -161,23 +163,28 @@ def _tile(tile: Tile, centre: Point, cells: _Cells) -> list[Shape]:
     return shapes
 
 
+def _across(source: Point, target: Point, cells: _Cells, pen: Pen, is_second: bool = False) -> list[Shape]:
+    """An arrow over the border between two cells. It keeps to one side, where there is no number."""
+    way = (target - source) / abs(target - source)
+    is_neighbour = abs(target - source) <= abs(cells.scaled(way)) * 1.01
+    reach = min(0.7, cells.side * 0.3) if is_neighbour else abs(target - source) / 2
+    aside = cells.scaled(-0.32 if way.imag else 0.3j) * (-1 if is_second else 1) if cells.has_numbers else 0
+    middle = (source + target) / 2 + aside
+    return arrow(middle - way * reach, middle + way * reach, pen)
+
+
 def _flow(flow: Flow, centres: dict[str, Point], cells: _Cells, has_arrows: bool) -> Iterator[Shape]:
-    """An arrow across the border, and the probability in the cell that is reached."""
+    """Its probability stands in the cell that is reached."""
     if flow.source not in centres or flow.target not in centres:
         return
     source, target = centres[flow.source], centres[flow.target]
     if source != target:
-        way = (target - source) / abs(target - source)
-        is_neighbour = abs(target - source) <= abs(cells.scaled(way)) * 1.01
-        aside = cells.scaled(-0.3 if way.imag else 0.3j)
-        reach = 0.55 if is_neighbour else abs(target - source) / 2
-        middle = (source + target) / 2 + aside
-        yield from arrow(middle - way * reach, middle + way * reach, Pen(flow.ink, 0.1))
+        yield from _across(source, target, cells, Pen(READ, 0.1))
     if flow.label and not (cells.is_flat or has_arrows):
-        yield Label(target + cells.arrows_at + 0.08j, flow.label, _SMALL, flow.ink)
+        yield Label(target + cells.arrows_at + 0.08j, flow.label, _SMALL, READ)
     elif flow.label and cells.size.imag > 3:
         yield Label(
-            target + cells.scaled(0.5 - 0.5j) + (-0.35 + 0.6j), flow.label, _SMALL, flow.ink, anchor="end"
+            target + cells.scaled(0.5 - 0.5j) + (-0.35 + 0.6j), flow.label, _SMALL, READ, anchor="end"
         )
 
 
@@ -227,12 +234,9 @@ def grid_drawing(picture: GridMap, caption: str) -> Drawing:
                 centres[tile.state], tiles[tile.state] = centre, tile
     has_arrows = any(tile.arrows for tile in tiles.values())
     shapes += (shape for flow in picture.flows for shape in _flow(flow, centres, cells, has_arrows))
-    for s, name, emphasis in picture.moves:
-        if name in _WAYS and s in centres and dict(tiles[s].moves)[name].style not in _MARKED:
-            pen = marking_pen(emphasis.ink, emphasis.is_dashed)
-            shapes.append(
-                Path(_triangle(centres[s], _WAYS[name], cells), pen, is_closed=True, depth=Depth.MARK)
-            )
+    for s, name, is_next in (move for move in picture.moves if move.state in centres):
+        way, pen = _WAYS[name], Pen(INK, 0.1, (0.14, 0.12) if is_next else ())
+        shapes += _across(centres[s], centres[s] + cells.scaled(way), cells, pen, is_next)
     shapes += _path([centres[s] for s in picture.path if s in centres], cells, picture.agent is not None)
     if picture.agent in centres:
         tile, radius = tiles[picture.agent], min(0.36, cells.side * 0.16)

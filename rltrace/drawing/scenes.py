@@ -69,7 +69,11 @@ def _drawn(table: Table, longest: int) -> Drawing | None:
 def _steady(versions: Sequence[Staged[Table]]) -> list[Staged[Table]]:
     """With room for each column's longest text, so that nothing moves from one stage to the next."""
     columns = zip(*(row for version in versions for row in version.item.rows), strict=True)
-    widest = [max((box.text for box in column), key=len) for column in columns] if versions[1:] else []
+    widest = (
+        [max((line for box in column for line in box.text.split("\n")), key=len) for column in columns]
+        if versions[1:]
+        else []
+    )
     return [version._replace(item=version.item._replace(widest=widest)) for version in versions]
 
 

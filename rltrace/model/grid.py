@@ -137,5 +137,6 @@ class GridRules:
             said.append(f"A move slips to each side with probability {in_full(self.slip / 2)}.")
         if any(self.wind):
             said.append(f"The wind pushes upward, by the column left: {' '.join(map(str, self.wind))}.")
-        naming = {"index": "by the sum of their labels", "row-col": "(row,column)"}.get(self.cells, "(x,y)")
-        return [*said, f"Cells are named {naming}."]
+        if self.cells == "index":
+            return [*said, "Cells are numbered in reading order, from 0."]
+        return [*said, f"Cells are named {'(row,column)' if self.cells == 'row-col' else '(x,y)'}."]

@@ -111,7 +111,8 @@ class Scenario:
     def symbols(self) -> Symbols:
         course, world = NOTATIONS[self.notation], self.world
         letters = {**course.letters, **({} if self.algorithm.plans else course.experience_letters)}
-        letters |= self.renamed
+        shares_error = self.labelled_tables or self.algorithm.table_of(Holds.TRACE)
+        letters |= {**(course.error_letters if shares_error else {}), **self.renamed}
         letters |= {"η": letters["α"]} if "α" in letters else {}
         labels = (label for store in self.stores.values() for label in store.labels)
         names = (*world.states, *world.terminal, *world.actions, *labels) if letters else ()

@@ -28,6 +28,7 @@ class Course(NamedTuple):
     assignment: str = ":="
     letters: Mapping[str, str] = {}
     experience_letters: Mapping[str, str] = {}  # These are not used in planning, where nothing is random.
+    error_letters: Mapping[str, str] = {}  # These are used where δ has a line of its own.
     counts_from_zero: bool = False  # Each episode starts in S₀, and its first reward is R₁.
     mixes_in_sample: bool = False  # An update is (1 − α)·old + α·sample.
     has_reward_last: bool = False  # A step is (s, a, s′, r).
@@ -38,7 +39,7 @@ NOTATIONS = {
     "sutton-barto": Course(
         "←", {"g": "G", "G": "Sum"}, {"s": "S", "a": "A", "r": "R"}, counts_from_zero=True
     ),
-    "berkeley": Course("←", {"δ": "difference"}, mixes_in_sample=True, has_reward_last=True),
+    "berkeley": Course("←", error_letters={"δ": "difference"}, mixes_in_sample=True, has_reward_last=True),
 }
 
 

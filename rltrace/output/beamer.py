@@ -24,7 +24,7 @@ _PREAMBLE = r"""% Beamer needs PGF, which Debian and Ubuntu have in texlive-pict
 """
 _FRAME_MACROS = Path(__file__).with_name("frames.tex").read_text("utf-8")
 _LONGEST_TITLE = 70
-_BESIDE = "\\rlbeside\n"
+_BESIDE, _ABOVE = "\\rlbeside\n", "\\\\[.6em]\n"
 
 
 class _Overlays:
@@ -95,14 +95,14 @@ class _Overlays:
     def body(self) -> str:
         board = self.frame.board
         pictures = _BESIDE.join(tikz(picture, self._only) for picture in board.pictures)
-        tables = _BESIDE.join(map(self._table, board.tables))
+        tables = (_ABOVE if board.has_a_column else _BESIDE).join(map(self._table, board.tables))
         story = f"\\rlstory{{{board.story_width:.1f}em}}{{{self._text(board.story)}}}" if board.story else ""
         side, below = [tables, story], self._text(self.frame.below)
         if board.has_tables_below:
-            side, below = [], f"\\rlaside{{{below}}}{{{tables}}}"
+            side, below = [], f"\\rlaside{{{below}}}{{\\rlabove{{{tables}}}}}"
         elif board.layout is Layout.TEXT_BESIDE:
             side, below = [tables, f"\\rlstory{{{board.text_width:.1f}em}}{{{below}}}"], ""
-        beside = "\\\\[.6em]\n".join(filter(None, side))
+        beside = _ABOVE.join(filter(None, side))
         size = "\\fontsize{12}{14.4}\\selectfont" if self.frame.is_larger else ""
         beside = beside and f"\\rlabove{{{beside}}}"
         return f"\\rlframe{{{size}}}{{{pictures}}}{{{beside}}}{{{below}}}"
@@ -110,7 +110,7 @@ class _Overlays:
 
 def _frames(slides: Iterable[Slide]) -> Iterator[str]:
     for slide in slides:
-        title = spans_text(slide.title_spans)
+        title = spans_text(slide.title_spans) or "The updates"
         if len(slide.title) > _LONGEST_TITLE:
             whole = Block(Sentence([span._replace(style="strong") for span in slide.title_spans]))
             title, slide = (

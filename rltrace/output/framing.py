@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from rltrace.drawing.scenes import Picture, Scene, Staged, scenes_of, still
@@ -12,6 +14,8 @@ from rltrace.slides.blocks import Block, Equations, Role, Sentence, Slide, Table
 
 WIDTH, HEIGHT = 41.5, 21  # in ems, of a frame of 16:9
 _LARGER = 1.2  # Type is this much larger where there is room.
+_SCALE_FOR_A_REMARK = 0.73
+_ONE_ROOMY_FRAME = 2  # the lowest cost there is
 _NARROWEST_TEXT, _WIDEST_STORY, _MARGIN = 15, 26, 0.5
 
 
@@ -26,27 +30,30 @@ class Layout(Enum):
     TEXT_BESIDE = auto()  # Pictures have the left to themselves, and the tables stand over the text.
 
 
-class Board(NamedTuple):
+@dataclass(frozen=True)
+class Board:
     """What stays in view while a frame's text goes on."""
 
     pictures: Sequence[Picture] = ()
     tables: Sequence[Sequence[Staged[Table]]] = ()
     story: Sequence[Block] = ()
     layout: Layout = Layout.TEXT_BELOW
+    has_a_column: bool = False  # The tables stand one over the other.
 
     @property
     def has_tables_below(self) -> bool:
         return self.layout is Layout.TABLES_BELOW
 
-    @property
+    @cached_property
     def pictures_size(self) -> complex:
         return _in_a_row(picture.last.size for picture in self.pictures)
 
-    @property
+    @cached_property
     def tables_size(self) -> complex:
-        return _in_a_row(
-            max((table_size(each.item) for each in versions), key=abs) for versions in self.tables
-        )
+        sizes = [max((table_size(each.item) for each in versions), key=abs) for versions in self.tables]
+        if not self.has_a_column:
+            return _in_a_row(sizes)
+        return complex(max(size.real for size in sizes) + GAP, sum(size.imag + _MARGIN for size in sizes))
 
     @property
     def story_width(self) -> float:
@@ -58,11 +65,14 @@ class Board(NamedTuple):
             return WIDTH - self.pictures_size.real * 0.9
         return WIDTH - self.tables_size.real * self.has_tables_below
 
+    @cached_property
+    def _story_size(self) -> complex:
+        height = room_for(self.story, self.story_width) + _MARGIN
+        return complex(self.story_width + GAP, height) if self.story else 0
+
     def upper_size(self, scale: float = SMALLEST_SCALE) -> complex:
         pictures, tables = self.pictures_size * scale, self.tables_size * (not self.has_tables_below)
-        story = complex(self.story_width + GAP, room_for(self.story, self.story_width) + _MARGIN) * bool(
-            self.story
-        )
+        story = self._story_size
         return complex(
             pictures.real + max(tables.real, story.real) - GAP, max(pictures.imag, tables.imag + story.imag)
         )
@@ -130,7 +140,9 @@ def _starts_a_frame(board: Board, below: Sequence[Block], coming: Sequence[Block
     """If a break must come, it comes at a heading. Each backup has a picture of its own."""
     block = coming[0]
     is_too_wide = isinstance(block.content, Tables) and board.layout is not Layout.TEXT_BELOW
-    is_full = is_too_wide or board.height_with([*below, block]) > HEIGHT
+    # A remark is worth a slightly smaller picture, since alone it would make a nearly empty frame.
+    scale = _SCALE_FOR_A_REMARK if isinstance(block.content, Sentence) else SMALLEST_SCALE
+    is_full = is_too_wide or board.height_with([*below, block], scale) > HEIGHT
     if not below:
         return is_full and board != Board() and not isinstance(block.content, Equations)
     follows_a_backup = block.is_working and any(each.role in (Role.WORKING, Role.FORMULA) for each in below)
@@ -172,22 +184,25 @@ def _cost(frames: Sequence[Frame]) -> float:
     stages = [block.stage for block, _ in lines if block.is_working]
     cuts = len(stages) - len(set(stages))
     broken = sum(height_of(b.content, board.text_width) > height_of(b.content, WIDTH) for b, board in lines)
-    shrunk = sum(frame.board.height_with(frame.below) > HEIGHT for frame in frames)
+    shrunk = sum(frame.board.height_with(frame.below, _SCALE_FOR_A_REMARK) > HEIGHT for frame in frames)
     heights = [frame.board.height_with(frame.below, 1) / HEIGHT for frame in frames]
     widths = [frame.board.upper_size(1).real / WIDTH for frame in frames]
-    return len(frames) + cuts + broken + 10 * shrunk + max(1, *heights, *widths)
+    return len(frames) + cuts + 3 * broken + 10 * shrunk + max(1, *heights, *widths)
 
 
 def _best(scene: Scene, story: Sequence[Block], blocks: Sequence[Block], stages: range) -> list[Frame]:
     """There are none if the board cannot stand in one frame."""
     plain = Board(scene.pictures, scene.tables)
-    boards = [*([plain._replace(story=story)] if story and scene.pictures else []), plain]
-    boards += [plain._replace(layout=Layout.TABLES_BELOW)] if scene.tables and (story or blocks) else []
-    boards += [plain._replace(layout=Layout.TEXT_BESIDE)] if scene.pictures else []
-    tries = (
-        _filled(board, blocks if board.story else [*story, *blocks], stages) for board in boards if board.fits
-    )
-    return min(tries, key=_cost, default=[])
+    boards = [*([replace(plain, story=story)] if story and scene.pictures else []), plain]
+    boards += [replace(plain, layout=Layout.TABLES_BELOW)] if scene.tables and (story or blocks) else []
+    boards += [replace(plain, layout=Layout.TEXT_BESIDE)] if scene.pictures else []
+    boards += [replace(board, has_a_column=True) for board in boards] if scene.tables[1:] else []
+    best, lowest = list[Frame](), math.inf
+    for board in (board for board in boards if board.fits and lowest > _ONE_ROOMY_FRAME):
+        frames = _filled(board, blocks if board.story else [*story, *blocks], stages)
+        if frames and (cost := _cost(frames)) < lowest:
+            best, lowest = frames, cost
+    return best
 
 
 def _one_by_one(scene: Scene, blocks: Sequence[Block], stages: range) -> list[Frame]:
@@ -199,15 +214,21 @@ def _one_by_one(scene: Scene, blocks: Sequence[Block], stages: range) -> list[Fr
 
 
 def _frames_of_scene(
-    scene: Scene, story: Sequence[Block], blocks: Sequence[Block], stages: range
+    scene: Scene, story: Sequence[Block], blocks: Sequence[Block], stages: range, is_new: bool
 ) -> list[Frame]:
+    """`is_new` says that its pictures are not those of the scene before."""
     essential = scene._replace(
         pictures=[picture for picture in scene.pictures if not picture.table.is_context]
     )
-    tries = [(_best(scene, story, blocks, stages), 0.0)]
+    whole = _best(scene, story, blocks, stages)
+    if len(whole) == 1 and _cost(whole) < _ONE_ROOMY_FRAME + 1:
+        return whole
+    tries = [(whole, 0.0)]
     if len(essential.pictures) < len(scene.pictures):
         without = _best(essential, story, blocks, stages)
-        tries.append((without, 2 + 2 * len(without)))
+        # Where no story tells of the world, its picture comes first on its own.
+        alone = [] if story or not is_new else _best(scene._replace(tables=()), [], [], stages[:1])
+        tries.append((alone + without if without else [], 2 + 2 * len(without) - len(alone)))
     told = range(stages.start, next((block.stage for block in blocks if block.is_working), 0))
     if story and scene.pictures and len(told) > 1:
         # The story has the picture to itself, and the working then has the tables.
@@ -232,7 +253,11 @@ def frames_of(slide: Slide) -> Iterator[Frame]:
         scenes = [still(content.tables if isinstance(content, Tables) else [])]
     story = [block for block in blocks if block.role is Role.STORY]
     texts = [block for block in blocks if block.role not in (Role.STORY, Role.BOARD)]
-    for scene in scenes:
-        own = stages[0 if scene is scenes[0] else scene.start : scene.stop]
+    drawings = [[picture.last for picture in scene.pictures] for scene in scenes]
+    for index, scene in enumerate(scenes):
+        own = stages[scene.start if index else 0 : scene.stop]
         told = story if any(start in own for block in story for start, _, _ in block.versions) else []
-        yield from _frames_of_scene(scene, told, [block for block in texts if block.stage in own], own)
+        is_new = index == 0 or drawings[index] != drawings[index - 1]
+        yield from _frames_of_scene(
+            scene, told, [block for block in texts if block.stage in own], own, is_new
+        )

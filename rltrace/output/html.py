@@ -1,6 +1,8 @@
 """Blocks as HTML: for a page, for a notebook, or without any style for Moodle."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,7 +18,19 @@ SLIDES_CSS = Path(__file__).with_name("slides.css").read_text("utf-8")
 # These classes keep the page around a fragment from taking a $ in a name for mathematics.
 _FRAGMENT = '<div class="rltrace tex2jax_ignore mathjax_ignore">\n{}</div>'
 _WIDEST_TABLE = 84  # characters, which a printed page has room for
+_ALPHABETS = {"mathbf": "BOLD", "mathcal": "SCRIPT", "mathbb": "DOUBLE-STRUCK"}
 _ACCENTS = {"hat": "^", "bar": "¯", "tilde": "~"}
+
+
+def _in_alphabet(node: Node, alphabet: str) -> str:
+    """Browsers take such letters only as characters of their own. A few have names without MATHEMATICAL."""
+    if node.kind == "row":
+        return "".join(_in_alphabet(child, alphabet) for child in node.children)
+    letter = unicodedata.name(node.text[:1] or " ", "").removeprefix("LATIN ").replace("LETTER ", "")
+    for name in (f"MATHEMATICAL {alphabet} {letter}", f"{alphabet} {letter}") if node.kind == "sign" else ():
+        with suppress(KeyError):
+            return f"<mi>{unicodedata.lookup(name)}</mi>"
+    return _mathml(node)
 
 
 def _mathml(node: Node) -> str:
@@ -39,7 +53,9 @@ def _mathml(node: Node) -> str:
             return f"<{tag}>{parts}</{tag}>"
         case kind if kind in _ACCENTS:
             return f'<mover accent="true">{parts}<mo stretchy="false">{_ACCENTS[kind]}</mo></mover>'
-    return f'<mrow class="{node.kind}">{parts}</mrow>'
+        case kind if kind in _ALPHABETS:
+            return f"<mrow>{_in_alphabet(node.children[0], _ALPHABETS[kind])}</mrow>"
+    return f"<mrow>{parts}</mrow>"
 
 
 def _attributes(classes: Iterable[str], cell: str = "") -> str:
@@ -138,7 +154,9 @@ def _versions(versions: Sequence[Staged[Table]]) -> str:
 def scene_html(scene: Scene) -> str:
     tables = f'<div class="tables">{"".join(map(_versions, scene.tables))}</div>' if scene.tables else ""
     pictures = "".join(svg(picture, staging) for picture in scene.pictures)
-    is_wide = sum(picture.last.size.real for picture in scene.pictures) > 26 and scene.tables
+    is_wide = scene.tables and any(
+        picture.last.size.real > 4 * picture.last.size.imag for picture in scene.pictures
+    )
     classes = _attributes(["scene", "wide" if is_wide else ""])
     return f"<div{classes}{staging(scene.start, scene.stop)}>{pictures}{tables}</div>"
 

@@ -147,3 +147,5 @@ addEventListener("resize", () => {
 
 document.querySelector("nav").hidden = false;
 move(() => show(...placeOfAddress(), true));
+// A worksheet or a report is no talk, and so opens with all of its parts.
+if (slides[0].id === "slide-1" && !location.hash) move(showAllOrStep);

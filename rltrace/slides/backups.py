@@ -11,7 +11,7 @@ from rltrace.model.numbers import Number
 from rltrace.model.quantities import Cell
 from rltrace.model.terms import Term, total
 from rltrace.model.world import World
-from rltrace.slides.blocks import READ, Block, Equation, Equations, Role, sentence
+from rltrace.slides.blocks import Block, Equation, Equations, Role, sentence
 from rltrace.slides.pictures import Flow
 from rltrace.slides.typeset import Marks, Typesetter
 from rltrace.slides.view import View
@@ -103,15 +103,15 @@ class Sweep:
         # The map shows where one action leads, so a picture has only the best action's look-ahead.
         has_only_best = self.view.has_pictures and self.world.grid and term.kind == "max" and is_long
         shown = [best] if best and has_only_best and self.view.detail != "full" and not is_folded else parts
-        # The best comes last, under its rule and next to the line that takes it.
-        shown = sorted(shown, key=lambda part: part is best) if term.kind == "max" else shown
         marks = self._marks(s, shown or [term])
 
         def look_ahead(part: Term) -> Equation:
             assert part.cell
             working = factored(part.children[0], self.world)
             if part is (best if term.kind == "max" else shown[0]):
-                return typesetter.ruled_line(part.cell, working, part.value, "=", marks)
+                # Its rule names the states that this action leads to, and so is no rule for Q(s,a).
+                line = typesetter.ruled_line(part.cell, working, part.value, "=", marks)
+                return line._replace(rule=line.rule and line.rule._replace(left=line.left))
             return typesetter.line(part.cell, working, part.value, "=", marks=self._marks(s, [part]))
 
         own = typesetter.ruled_line(
@@ -137,15 +137,14 @@ class Sweep:
             chances[outcome.next_state] = chances.get(outcome.next_state, 0) + outcome.probability
         ratio = self.view.notation.ratio
         return [
-            Flow(s, s2, ratio(p).text if len(actions) == 1 and p < 1 else "", READ)
-            for s2, p in chances.items()
+            Flow(s, s2, ratio(p).text if len(actions) == 1 and p < 1 else "") for s2, p in chances.items()
         ]
 
     def blocks(self, title: str) -> list[Block]:
         """A stage for each backup that is worked."""
         blocks = []
         for stage, (update, lines, folded, *_) in enumerate(self.worked, 1):
-            heading = f"{title}: back up {update.cell.state}"
+            heading = f"{title}: back up {'state ' * update.cell.state.isdigit()}{update.cell.state}"
             blocks.append(Block(Equations(lines), stage, (), False, [update], Role.WORKING, folded, heading))
         return blocks + self._the_rest(len(blocks))
 

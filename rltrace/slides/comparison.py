@@ -108,7 +108,7 @@ class SideBySide:
         )
         yield titled(f"{first.heading}, compared", opening)
         if self.rows:
-            legend = f"{'A frame' if self.view.has_pictures else '*'} marks a difference."
+            legend = f"{'Orange' if self.view.has_pictures else '*'} marks a difference."
             if any(row[1].text.startswith("π") for row in self.rows):
                 legend += f" π lists the legal actions in the order {', '.join(first.world.actions[:12])}."
             rest = (

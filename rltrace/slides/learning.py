@@ -6,7 +6,7 @@ from dataclasses import replace
 from rltrace.engine.snapshot import LearningSnapshot
 from rltrace.model.episode import Ending
 from rltrace.model.events import Choice, EpisodeEnd, ImpliedModel, Update
-from rltrace.model.method import Learns
+from rltrace.model.method import Holds, Learns
 from rltrace.model.quantities import Quantity
 from rltrace.slides.blocks import GLUE, Block, Box, Role, Table, Tables, said, sentence
 from rltrace.slides.draft import Draft
@@ -65,7 +65,8 @@ def _picture(sheet: TableView, chosen: Sequence[tuple[str, str]] = ()) -> list[T
     if scenario.algorithm.is_bandit:
         return bandit_bars(sheet)
     states = sheet.states_in_play[:1] if snapshot.moment.kind == "step" else []
-    return world_table(scenario, sheet.view, states, snapshot.frame.steps, highlights(sheet, chosen))
+    seen = snapshot.frame.steps - (snapshot.moment.kind == "step" and not sheet.taken)
+    return world_table(scenario, sheet.view, states, seen, highlights(sheet, chosen))
 
 
 def _tables(sheet: TableView) -> list[Table]:
@@ -107,6 +108,14 @@ def _end_of_episode(
     if end.ending is Ending.LIMIT:
         used = " Its returns count only the rewards so far." if algorithm.averages_returns else ""
         story += said(f"The episode is cut off here, before it has ended.{used}", style="slip")
+    counted = sum(update.cell.name == algorithm.table_of(Holds.COUNT) for update in frame.all(Update))
+    if algorithm.averages_returns and (repeats := len(frame.trail) - counted) > 0 and counted:
+        told = (
+            "1 step is a repeat visit, whose return does"
+            if repeats == 1
+            else f"{repeats:,} steps are repeat visits, whose returns do"
+        )
+        story += [block._replace(joins=True) for block in said(f"{told} not count.")]
     what = "learn from its returns" if algorithm.averages_returns else "make its last updates"
     if not any(update.term for update in frame.all(Update)):
         what = "it is cut off" if end.ending is Ending.LIMIT else "it is over"

@@ -13,7 +13,7 @@ from rltrace.model.policy import best_actions
 from rltrace.model.quantities import Cell
 from rltrace.model.world import World
 from rltrace.slides.blocks import READ, WRITTEN, Box, Table
-from rltrace.slides.pictures import Emphasis, Flow, GridMap, Tile
+from rltrace.slides.pictures import GridMap, Move, Tile
 from rltrace.slides.tables import ROWS_IN_A_RESULT, ROWS_IN_A_STEP, TableView
 from rltrace.slides.view import View
 
@@ -22,7 +22,7 @@ SIDE = 12  # Of a larger map, the part around the agent is shown.
 _SIDE_OF_A_PART, _LARGEST_OVERVIEW = 7, 48
 _ROWS_WITH_Q, _ROWS_WITH_TRIANGLES, _COLUMNS_WITH_TRIANGLES = 5, 3, 6  # if there are numbers in them
 _CHARACTERS_ACROSS = 84  # of a picture that fills a frame
-_SHADES = 10
+_SHADES, _ROWS_BESIDE_A_MAP = 10, 4
 ActionsIn = Callable[[str], Sequence[str]]
 Tiles = list[list[Tile]]
 
@@ -246,6 +246,15 @@ def whole_maps(
     return maps
 
 
+def _moves(sheet: TableView) -> list[Move]:
+    """The one that was just taken, and the next."""
+    assert sheet.snapshot.scenario.world.grid
+    arrows, is_step = sheet.snapshot.scenario.world.grid.arrows, sheet.snapshot.moment.kind == "step"
+    pairs = [(step.state, step.action, False) for step in sheet.taken if is_step]
+    pairs += [(*sheet.ahead, True)] if sheet.ahead else []
+    return [Move(s, arrows[a], is_next) for s, a, is_next in pairs if a in arrows]
+
+
 def _action_map(sheet: TableView) -> Table | None:
     """Q in each cell, set round it like a compass. In text, only if that fits."""
     view, world = sheet.view, sheet.snapshot.scenario.world
@@ -265,8 +274,6 @@ def _action_map(sheet: TableView) -> Table | None:
         _largest(value for row in values.values() for value in row.values()),
         set(sheet.states_in_play),
     )
-    moves = [(step.state, arrows.get(step.action, EXIT), Emphasis("ink")) for step in sheet.taken[-1:]]
-    moves += [(s, arrows.get(a, EXIT), Emphasis("ink", True)) for s, a in filter(None, [sheet.ahead])]
 
     def drawn(notation: Notation, caption: str) -> Table:
         def box(s: str, a: str) -> Box:
@@ -279,7 +286,12 @@ def _action_map(sheet: TableView) -> Table | None:
             return tile._replace(moves=tuple([(arrows.get(a, a), box(s, a)) for a in values[s]]))
 
         picture = GridMap(
-            _tiles(world, shown, filled), (), (), agent=sheet.agent, moves=moves, has_numbers=has_numbers
+            _tiles(world, shown, filled),
+            (),
+            (),
+            agent=sheet.agent,
+            moves=_moves(sheet),
+            has_numbers=has_numbers,
         )
         return map_table(world, view, shown, picture, caption)
 
@@ -290,13 +302,19 @@ def _action_map(sheet: TableView) -> Table | None:
     return table if table.picture or _width(table) + 2 * len(table.header) + 2 <= view.width else None
 
 
-def _has_every_number(table: Table | None) -> bool:
-    is_rounded = table is not None and "decimal" in table.caption
-    return (
-        table is not None
-        and not is_rounded
-        and (not isinstance(table.picture, GridMap) or table.picture.has_numbers)
-    )
+def _has_every_number(table: Table | None, may_round: bool) -> bool:
+    if table is None or ("decimal" in table.caption and not may_round):
+        return False
+    return not isinstance(table.picture, GridMap) or table.picture.has_numbers
+
+
+def _states_in_use(sheet: TableView) -> Sequence[str]:
+    """Beside a picture there is room only for those of one update."""
+    if not (sheet.view.has_pictures and sheet.view.is_staged):
+        return sheet.states_in_play[:ROWS_IN_A_STEP]
+    marked = {cell.state for cell in (*sheet.changed, *sheet.read)}
+    states = [s for s in sheet.states_in_play if s in marked]
+    return states[-_ROWS_BESIDE_A_MAP:] or sheet.states_in_play[:2]
 
 
 def grid_tables(sheet: TableView, is_result: bool = False, path: Sequence[str] = ()) -> list[Table]:
@@ -304,33 +322,32 @@ def grid_tables(sheet: TableView, is_result: bool = False, path: Sequence[str] =
     view, scenario = sheet.view, sheet.snapshot.scenario
     listed = list(scenario.tables)
     if not scenario.algorithm.controls:
-        flows = [Flow(step.state, step.next_state, "", "ink") for step in sheet.taken[-1:]]
         maps = (
             whole_maps(sheet, None, "V")
             if is_result
-            else [value_map(sheet, None, "V", extras=GridMap((), (), (), flows=flows))]
+            else [value_map(sheet, None, "V", extras=GridMap((), (), (), moves=_moves(sheet)))]
         )
         return [*maps, *(sheet.tables(listed, is_result) if len(listed) > 1 else [])]
     moves = _action_map(sheet)
-    if is_complete := _has_every_number(moves):
+    if is_complete := _has_every_number(moves, may_round=view.has_pictures and not is_result):
         listed.remove("Q")
     # Until there is a greedy path, the triangles show more of what has been learned than the largest Q does.
     maps = [moves] if moves and (is_complete or not path) else []
     if not maps or (is_result and (path or not view.has_pictures)):
         caption = "Largest Q, and greedy actions"
         maps += whole_maps(sheet, None, caption, path) if is_result else [value_map(sheet, None, caption)]
-    states = _learned_states(sheet, bool(path)) if is_result else sheet.states_in_play[:ROWS_IN_A_STEP]
+    states = _learned_states(sheet) if is_result else _states_in_use(sheet)
     rows = replace(sheet, only=states).tables(listed, is_result) if listed and states else []
     return maps + [
         table._replace(caption="") if view.has_pictures and not is_result else table for table in rows
     ]
 
 
-def _learned_states(sheet: TableView, has_path: bool) -> Sequence[str]:
+def _learned_states(sheet: TableView) -> Sequence[str]:
     """A result lists the rows of Q that have changed. A long list teaches nothing beside a picture."""
     view, scenario = sheet.view, sheet.snapshot.scenario
     states = scenario.world.states
-    if view.detail == "full" or (len(states) <= ROWS_IN_A_STEP and not (view.has_pictures and has_path)):
+    if view.detail == "full" or (len(states) <= ROWS_IN_A_STEP and not view.has_pictures):
         return states
     start = scenario.default_value
     learned = (s for s in states if any(value != start for value in sheet.snapshot.row("Q", s).values()))

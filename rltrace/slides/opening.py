@@ -105,9 +105,12 @@ def map_blocks(scenario: Scenario, view: View, is_whole: bool = False) -> list[B
     world = scenario.world
     if not world.grid:
         return []
+    rules = world.grid.rules
+    if view.has_pictures:  # A picture has no marks for these.
+        rules = rules.replace("a wall (#)", "a wall").replace("Entering C ", "Entering the cliff ")
     return [
         *board([plain_map(world, view, is_whole)]),
-        verbatim(world.grid.rules)[0]._replace(role=Role.STORY),
+        verbatim(rules)[0]._replace(role=Role.STORY),
     ]
 
 

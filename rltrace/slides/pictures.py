@@ -48,8 +48,13 @@ class Tile(NamedTuple):
 class Flow(NamedTuple):
     source: str
     target: str
-    label: str
-    ink: str
+    label: str  # its probability
+
+
+class Move(NamedTuple):
+    state: str
+    arrow: str
+    is_next: bool  # It is chosen, and not yet taken.
 
 
 class GridMap(NamedTuple):
@@ -60,7 +65,7 @@ class GridMap(NamedTuple):
     agent: str | None = None
     path: Sequence[str] = ()
     flows: Sequence[Flow] = ()
-    moves: Sequence[tuple[str, str, Emphasis]] = ()  # the one taken and the next, each by state and arrow
+    moves: Sequence[Move] = ()
     has_numbers: bool = True
     longest: int = 0  # characters to keep room for, so that two maps have cells of one size
 

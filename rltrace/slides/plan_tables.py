@@ -31,7 +31,9 @@ def _world(sheet: TableView, actions_in: ActionsIn | None = None) -> list[Table]
     if world.grid or not is_wanted or sheet.snapshot.moment.kind == "start":
         return []
     chosen = (
-        [(s, a) for s in world.states for a in actions_in(s)] if actions_in and not is_large else sheet.chosen
+        [(s, a) for s in world.states for a in actions_in(s)]
+        if actions_in and world.has_actions and not is_large
+        else sheet.chosen
     )
     states = (backed_up or sheet.focus) if is_large else world.states if sheet.focus else []
     return world_table(scenario, view, states, marks=highlights(sheet, chosen))
@@ -100,7 +102,10 @@ def result_tables(sheet: TableView) -> list[Table]:
 
 def _map_pair(old: TableView, new: TableView, best: ActionsIn | None, names: Sequence[str]) -> list[Table]:
     world, view = new.snapshot.scenario.world, new.view
-    backed_up, extras = [cell.state for cell in new.changed], GridMap((), (), (), flows=new.flows)
+    backed_up, stale = [cell.state for cell in new.changed], {cell.state for cell in new.stale}
+    to_old, to_new = (
+        [flow for flow in new.flows if (flow.target in stale) == is_stale] for is_stale in (True, False)
+    )
     caption = f"{names[1]}, and best actions" if best and not view.has_pictures else names[1]
     is_narrow = max(map(len, window(world, None, None))) <= _SIDE_OF_A_PAIR
     if not is_narrow and not (view.is_staged and len(backed_up) == 1):
@@ -108,8 +113,8 @@ def _map_pair(old: TableView, new: TableView, best: ActionsIn | None, names: Seq
         return [value_map(old, None, names[0])] if is_blank else [value_map(new, best, caption)]
     shown = window(world, next(iter(backed_up), None), _SIDE_OF_A_PAIR)
     pair = [
-        value_map(old, None, names[0], shown, extras, 0.5),
-        value_map(new, best, caption, shown, share=0.5),
+        value_map(old, None, names[0], shown, GridMap((), (), (), flows=to_old), 0.5),
+        value_map(new, best, caption, shown, GridMap((), (), (), flows=to_new), 0.5),
     ]
     complete = (
         value_map(replace(new, hidden=()), None, "", shown, share=0.5)
@@ -131,8 +136,10 @@ def sweep_tables(sheet: TableView) -> list[Table]:
         return () if s in sheet.hidden else snapshot.greedy(s)
 
     best = best_so_far if snapshot.plan.policy is None and snapshot.world.has_actions else None
+    if sheet.is_compared:  # The old values are not shown, so nothing that was read from them is marked.
+        sheet = replace(sheet, read=[cell for cell in sheet.read if cell not in sheet.stale], flows=())
     if snapshot.plan.kind is not PlanKind.SWEEP or sheet.is_compared:
-        if snapshot.world.grid and sheet.flows and sheet.view.has_pictures and not sheet.is_compared:
+        if snapshot.world.grid and sheet.flows and sheet.view.has_pictures:
             shown = (
                 window(snapshot.world, sheet.flows[0].source, _SIDE_OF_A_PAIR)
                 if sheet.view.is_staged

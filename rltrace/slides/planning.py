@@ -8,7 +8,8 @@ from rltrace.model.errors import listed
 from rltrace.model.events import PlanKind, Remark, Update
 from rltrace.model.numbers import ZERO
 from rltrace.model.quantities import Cell, Quantity
-from rltrace.model.terms import leaf
+from rltrace.model.terms import Term, leaf
+from rltrace.model.world import World
 from rltrace.slides.backups import Backup, Sweep, factored
 from rltrace.slides.blocks import GLUE, Block, Equation, Equations, Role, Span, Tables, said, sentence
 from rltrace.slides.draft import Draft
@@ -44,11 +45,24 @@ def _most_lines(view: View) -> int | None:
     )
 
 
+def _each_factored(backup: Term, world: World) -> Term:
+    """A backup has a look-ahead for each action that its policy takes."""
+    if not backup.find("values"):
+        return factored(backup, world)
+    return backup.rewritten(lambda part: factored(part.children[0], world) if part.role == "values" else None)
+
+
 def _system(snapshot: PlanSnapshot, view: View, typesetter: Typesetter) -> tuple[list[Block], list[Update]]:
     states, most = snapshot.world.states, _most_lines(view)
-    updates = snapshot.updates(states[: most and max(most // 2, _LINES_BESIDE_A_PICTURE)])
+    is_beside_a_map = view.has_pictures and snapshot.world.grid
+    updates = snapshot.updates(
+        states[: most and (2 if is_beside_a_map else max(most // 2, _LINES_BESIDE_A_PICTURE))]
+    )
     later = snapshot.updates(states[len(updates) :][:MOST_FOLDED]) if view.can_unfold else []
-    rows, folded = ([typesetter.equation(u.cell, u.working) for u in each] for each in (updates, later))
+    rows, folded = (
+        [typesetter.equation(u.cell, _each_factored(u.working, snapshot.world)) for u in each]
+        for each in (updates, later)
+    )
     blocks = said("The policy's values solve this linear system:")
     blocks += (
         [Block(_formulas(snapshot, typesetter, "="))]

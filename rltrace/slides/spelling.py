@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from rltrace.model.quantities import Quantity
 from rltrace.model.scenario import Scenario
-from rltrace.model.symbols import Symbols
+from rltrace.model.symbols import Course, Symbols
 from rltrace.slides.blocks import Block, Content, Equation, Equations, Sentence, Slide, Span, Table, Tables
 
 
@@ -49,7 +49,9 @@ def _block(block: Block, symbols: Symbols) -> Block:
 
 def spelled(blocks: Sequence[Block], scenario: Scenario) -> list[Block]:
     symbols = scenario.symbols
-    return [_block(block, symbols) if symbols.letters and not block.is_spelled else block for block in blocks]
+    if not symbols.letters and symbols.course == Course():
+        return list(blocks)
+    return [_block(block, symbols) if not block.is_spelled else block for block in blocks]
 
 
 def spelled_slide(slide: Slide, scenario: Scenario) -> Slide:

@@ -114,7 +114,8 @@ class TableView:
     def _of_the_world(self, names: Sequence[str], usual: int, is_result: bool) -> list[Table]:
         world = self.snapshot.scenario.world
         if not world.has_states:
-            arms = self._shown(world.actions, [cell.action for cell in self.changed], usual)
+            pulled = [step.action for step in self.snapshot.frame.all(Transition)]
+            arms = self._shown(world.actions, pulled, usual)
             rows = [[Box(a), *(self.box(Cell(name, NO_STATE, a)) for name in names)] for a in arms]
             return [
                 Table(

@@ -3,22 +3,26 @@
 from collections.abc import Sequence
 
 from rltrace.model.events import Frame, Update
+from rltrace.model.method import Holds
 from rltrace.model.scenario import Scenario
 from rltrace.model.terms import Term
 from rltrace.slides.blocks import Block, Equation, Equations, Role, sentence
 from rltrace.slides.typeset import Marks, Typesetter
 from rltrace.slides.view import View
 
-MOST_FOLDED = 60  # updates that a page keeps for its reader to open
+MOST_FOLDED = 30  # updates that a page keeps for its reader to open
 Group = Sequence[Update]
 
 
 def groups_of(updates: Sequence[Update], scenario: Scenario) -> list[Group]:
-    """Each learned cell's update, with the counts, sums and traces that lead up to it."""
+    """Each learned cell's update, with the counts and sums that lead up to it. Traces have their own turn."""
     groups: list[list[Update]] = [[]]
     for update in updates:
+        holds = scenario.holds(update.cell.name)
+        if holds is Holds.ESTIMATE and groups[-1] and scenario.holds(groups[-1][-1].cell.name) is Holds.TRACE:
+            groups.append([])
         groups[-1].append(update)
-        if update.cell.name in scenario.learned_tables:
+        if holds is Holds.ESTIMATE:
             groups.append([])
     trailing = groups.pop()
     return [*groups[:-1], groups[-1] + trailing] if groups else []

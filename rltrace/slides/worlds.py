@@ -70,7 +70,8 @@ def transitions_table(scenario: Scenario, view: View, states: Sequence[str], ste
     """Without a model, it has what has been seen in so many steps."""
     world, notation, is_bandit = scenario.world, view.notation, scenario.algorithm.is_bandit
     outcomes: dict[tuple[str, str], list[str]] = {}
-    for s, a, outcome, _ in _edges(scenario, states, steps):
+    edges = _edges(scenario, states, steps)
+    for s, a, outcome, _ in edges:
         words = ["" if is_bandit else outcome.next_state, _reward(outcome, notation)]
         outcomes.setdefault((s, a), []).append(_with_chance(words, outcome, notation))
 
@@ -84,9 +85,7 @@ def transitions_table(scenario: Scenario, view: View, states: Sequence[str], ste
     used = {a for _, a in outcomes}
     actions = [a for a in world.actions if a in used][: view.most(_MOST_ACTIONS)]
     what = "reward" if is_bandit else "next state, reward"
-    what += (
-        " (probability)" if any(line.endswith(")") for lines in outcomes.values() for line in lines) else ""
-    )
+    what += " (probability)" if any(0 < edge.outcome.probability < 1 for edge in edges) else ""
     parts = [part_of(len(states), len(world.states), "states"), part_of(len(actions), len(used), "actions")]
     caption = "; ".join(
         filter(None, [f"{'The world' if world.transitions else 'Seen so far'}: {what}", *parts])
@@ -134,6 +133,8 @@ class Highlights(NamedTuple):
         if any(map(edge.carries, self.taken)):
             of_state = self.inks.get((edge.state, ""))
             return next((each for each in (own, of_state) if each and each.ink == WRITTEN), Emphasis(_STRONG))
+        if own and own.ink == WRITTEN and any(pair == (step.state, step.action) for step in self.taken):
+            return None  # The action was taken, but this outcome did not follow.
         if own or pair == self.ahead:
             return own or Emphasis(_STRONG, is_dashed=True)
         return Emphasis(_STRONG) if pair in self.chosen else None
@@ -156,9 +157,7 @@ def world_table(
         ranked = sorted(marks.inks.items(), key=lambda item: item[1].ink == WRITTEN)
         inks = {s: emphasis._replace(cell="" if a else emphasis.cell) for (s, a), emphasis in ranked}
         is_all_seen = all(any(edge.carries(step) for edge in arrows) for step in marks.taken)
-        table = table._replace(
-            picture=Diagram(graph, shown, inks, marks.agent) if is_all_seen and shown else None
-        )
+        table = table._replace(picture=Diagram(graph, shown, inks, marks.agent) if is_all_seen else None)
     return [table] if table.rows or table.picture else []
 
 
