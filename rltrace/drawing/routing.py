@@ -132,13 +132,14 @@ def _curves(source: Node, target: Node, has_reverse: bool, middle: Point) -> Ite
 
 def _captions(curve: Curve, size: Point, is_loop: bool) -> Iterator[Caption]:
     """The better looking come first: at the middle, along the arrow, on the outer side of its bend."""
+    chord = (curve[3] - curve[0]) / (abs(curve[3] - curve[0]) or 1)
+    sloped = chord if chord.real > 0.01 or (chord.real > -0.01 and chord.imag < 0) else -chord
+    # Level text beside a slanted arrow would touch it only with a corner.
+    alongs = [1] if is_loop or abs(chord.imag) < 0.1 else [sloped, 1] if abs(chord.real) < 0.4 else [sloped]
     for t in (0.5, 0.4, 0.6, 0.3, 0.7):
         point = _blossom(curve, t, t, t)
         way = _blossom(curve, t, t, 1) - _blossom(curve, t, t, 0) or 1
         way /= abs(way)
-        sloped = way if way.real > 0.01 or (way.real > -0.01 and way.imag < 0) else -way
-        # Level text beside a slanted arrow would touch it only with a corner.
-        alongs = [1] if is_loop or abs(way.imag) < 0.1 else [sloped, 1] if abs(way.real) < 0.4 else [sloped]
         for along, normal in product(alongs, (-1j * way, 1j * way)):
             own = normal / along
             if is_loop and abs(own.imag) > 0.5:

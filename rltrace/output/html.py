@@ -154,11 +154,7 @@ def _versions(versions: Sequence[Staged[Table]]) -> str:
 def scene_html(scene: Scene) -> str:
     tables = f'<div class="tables">{"".join(map(_versions, scene.tables))}</div>' if scene.tables else ""
     pictures = "".join(svg(picture, staging) for picture in scene.pictures)
-    is_wide = scene.tables and any(
-        picture.last.size.real > 4 * picture.last.size.imag for picture in scene.pictures
-    )
-    classes = _attributes(["scene", "wide" if is_wide else ""])
-    return f"<div{classes}{staging(scene.start, scene.stop)}>{pictures}{tables}</div>"
+    return f'<div class="scene"{staging(scene.start, scene.stop)}>{pictures}{tables}</div>'
 
 
 def _content(content: Content) -> str:

@@ -1,4 +1,4 @@
-"""How much room blocks take in LaTeX, in ems. These are estimates, and TeX mends what they miss."""
+"""How much room blocks take, in ems. These are estimates: TeX or the browser mends what they miss."""
 
 import math
 from collections.abc import Sequence

@@ -41,12 +41,28 @@ function counter(section, index) {
 let here = { index: 0, stage: 0, last: 0, address: null };
 const isStepping = () => document.body.classList.contains("stepping");
 
+// On a phone, a long diagram would be too small to read, so it shows only the part around the marked state.
+function cropDiagram(svg, marked) {
+  const [x, y, width, height] = (svg.dataset.whole ??= svg.getAttribute("viewBox")).split(" ").map(Number);
+  const shown = marked && innerWidth < innerHeight && width > innerWidth * 2 ? innerWidth * 1.6 : width;
+  const box = marked?.getBBox();
+  const left = box ? Math.max(x, Math.min(box.x + box.width / 2 - shown / 2, x + width - shown)) : x;
+  svg.setAttribute("viewBox", `${left} ${y} ${shown} ${height}`);
+  svg.style.setProperty("--w", svg.style.getPropertyValue("--h") * shown / height);
+}
+
+const uncropDiagrams = () => document.querySelectorAll("[data-whole]").forEach((svg) => cropDiagram(svg, null));
+addEventListener("beforeprint", uncropDiagrams);
+
 function bringIntoView(section, stage) {
   const shown = (selector) => [...section.querySelectorAll(selector)].filter((each) => !each.closest(".unseen"));
   const text = section.querySelector(".text");
   const news = shown(`.text [data-from="${stage}"]`);
   const working = shown(".working > *").at(-1);
   if (text) text.scrollTop = 0;
+  // The state that is written comes first, and else the agent's dot.
+  const [marked] = ["var(--written)", "currentColor"].flatMap((ink) => shown(`.context ellipse[fill="${ink}"]`));
+  for (const svg of shown("svg.context")) cropDiagram(svg, marked);
   // What matters most is scrolled to last.
   for (const each of [working, news.at(-1), news[0], shown("td.read")[0], shown("td.written, td.slip").at(-1)]) {
     each?.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -85,6 +101,7 @@ async function showAllOrStep() {
   await Promise.all(slides.map((slide) => unpack(slide.holder)));
   document.getElementById("packed")?.remove();
   setStepping(false);
+  uncropDiagrams();
   document.querySelector(".current").scrollIntoView();
 }
 

@@ -4,15 +4,17 @@ import base64
 import hashlib
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from rltrace.drawing.scenes import scenes_of
+from rltrace.drawing.scenes import Scene, scenes_of
+from rltrace.output.equations import equation_rows
 from rltrace.output.html import SLIDES_CSS, blocks_html, header_html, scene_html
+from rltrace.output.measures import room_for, table_size, width_of
 from rltrace.output.svg import escaped
-from rltrace.slides.blocks import Role, Slide
+from rltrace.slides.blocks import Block, Role, Slide
 from rltrace.slides.prose import as_plain_text
 
 _PAGE_CSS, _SCRIPT = (Path(__file__).with_name(name).read_text("utf-8") for name in ("page.css", "page.js"))
@@ -29,6 +31,7 @@ _PACKED = "Some slides are packed here, to keep the page light. With JavaScript,
 # A page that has more slides and more characters than these has the rest packed, but for its last.
 _OPEN_SLIDES, _OPEN_CHARACTERS = 45, 500_000
 _SLIDES_A_PACK = 60
+_HALF, _ROOM_UNDER = 28, 10  # in ems
 _NUMBERED = re.compile(r"(Step|Episode|Sweep|Iteration)s? ([0-9]+)(?: to ([0-9]+))?(?=:)")
 
 
@@ -46,17 +49,31 @@ def _address(slide: Slide, index: int) -> str:
     return {"start": "start", "end": "result"}.get(slide.moment.kind) or slide.title.lower().replace(" ", "-")
 
 
+def _is_beside(scenes: Sequence[Scene], text: Sequence[Block]) -> bool:
+    """Long text stands beside the board and not under it, if each fits its half of the slide."""
+    widths = [
+        max(
+            sum(picture.last.size.real for picture in scene.pictures),
+            sum(table_size(each[-1].item).real for each in scene.tables),
+        )
+        for scene in scenes
+    ]
+    rows = equation_rows(block.content for block in text)
+    return (
+        bool(scenes)
+        and max(*widths, width_of(rows) * 0.9) < _HALF
+        and room_for(text, 2 * _HALF) > _ROOM_UNDER
+    )
+
+
 def _section(slide: Slide, index: int) -> _Section:
     scenes, address = scenes_of(slide.blocks), _address(slide, index)
     text = [block for block in slide.blocks if block.role is not Role.BOARD]
     board = f'<div class="board layers">{"".join(map(scene_html, scenes))}</div>\n' if scenes else ""
-    is_narrow = all(
-        sum(p.last.size.real for p in s.pictures) < 26 and not (s.tables and s.pictures) for s in scenes
-    )
-    is_beside = scenes and is_narrow and slide.moment is not None and slide.moment.kind == "start"
     content = header_html(slide, 2 if index else 1) + board + blocks_html(text)
     return _Section(
-        address, f'<section id="{address}"{" class=beside" * bool(is_beside)}>\n{content}</section>\n'
+        address,
+        f'<section id="{address}"{" class=beside" * _is_beside(scenes, text)}>\n{content}</section>\n',
     )
 
 

@@ -10,6 +10,7 @@ from rltrace.drawing.shapes import INK, Ellipse, Fill, Label, Pen, Point, Shape
 from rltrace.model.errors import printable
 
 _UNIT = 20  # to an em, which makes whole numbers exact enough
+_LONG = 30  # Two pictures of so many ems stand one over the other.
 _MINUS = re.compile(r"(?<![^ (≈])-(?=[0-9])")
 
 
@@ -73,9 +74,9 @@ def svg(picture: Picture, staging: Callable[[int, int | None], str]) -> str:
         f"<g{staging(start, stop)}>{''.join(map(_shape, shapes))}</g>"
         for start, stop, shapes in picture.layers()
     )
-    classes = ' class="context"' if picture.table.is_context else ""
+    classes = " ".join(["context"] * picture.table.is_context + ["long"] * (size.real > _LONG))
     return (
-        f'<svg{classes} viewBox="{_point(corner)} {_point(size)}" '
+        f'<svg class="{classes}" viewBox="{_point(corner)} {_point(size)}" '
         f'style="--w:{size.real:.1f};--h:{size.imag:.1f}" role="img" aria-label="{escaped(description)}" '
         f'fill="none" text-anchor="middle" stroke-linejoin="round">{layers}</svg>'
     )

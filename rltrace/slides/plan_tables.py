@@ -28,7 +28,7 @@ def _world(sheet: TableView, actions_in: ActionsIn | None = None) -> list[Table]
     world, backed_up = scenario.world, [cell.state for cell in sheet.changed]
     is_large = len(world.states) > ROWS_IN_A_STEP
     is_wanted = view.has_pictures or (bool(sheet.focus) and (view.is_staged or is_large))
-    if world.grid or not is_wanted or sheet.snapshot.moment.kind == "start":
+    if world.grid or not is_wanted or sheet.is_compared or sheet.snapshot.moment.kind == "start":
         return []
     chosen = (
         [(s, a) for s in world.states for a in actions_in(s)]
