@@ -31,13 +31,12 @@ from rltrace.drawing.shapes import (
 )
 from rltrace.model.grid import ARROWS, CLIFF, OPEN, START_MARK, WALL
 from rltrace.slides.blocks import READ, WRITTEN, Box
-from rltrace.slides.pictures import Flow, GridMap, Tile
+from rltrace.slides.pictures import MOST_TALL_ROWS, Flow, GridMap, Tile
 
 _WAYS = dict(zip(ARROWS, (-1j, 1, 1j, -1), strict=True))
 _MARKED = (WRITTEN, READ, SLIP)
 _DIGIT, _SMALL, _IN_A_TRIANGLE = 0.54, 0.75, 0.85  # the width of a digit, and two sizes of text
 _DEEPEST_SHADE = 0.44
-_MOST_TALL_ROWS = 8  # With more rows, an arrow stands beside its number.
 
 
 class _Cells(NamedTuple):
@@ -58,15 +57,15 @@ class _Cells(NamedTuple):
         return complex(self.size.real / 2 - 0.7) if self.is_flat else self.size.imag * 0.27j
 
 
-def _cells(picture: GridMap) -> _Cells:
+def _cells(picture: GridMap, longest: int) -> _Cells:
     rows, columns = len(picture.tiles), len(picture.column_labels)
     if not picture.has_numbers:
         side = min(3.4, max(9 / rows, min(1.5, 17 / rows)), 36 / columns)
         return _Cells(complex(side, side), False)
-    number = picture.longest * _DIGIT
+    number = longest * _DIGIT
     if any(tile.moves for row in picture.tiles for tile in row):
         return _Cells(complex(max(5, 2 * number * _IN_A_TRIANGLE + 1.3), 5 if rows < 3 else 4.2), True)
-    if rows > _MOST_TALL_ROWS:
+    if rows > MOST_TALL_ROWS:
         return _Cells(complex(number + 1.8, 1.5), True, is_flat=True)
     height = min(3.3, max(2.2, 10 / rows))
     return _Cells(complex(max(number + 0.75, min(height + 0.3, 38 / columns)), height), True)
@@ -223,8 +222,9 @@ def _frame(picture: GridMap, cells: _Cells) -> Iterator[Shape]:
             yield Label(at + 0.25, str(abs(push)), _SMALL)
 
 
-def grid_drawing(picture: GridMap, caption: str) -> Drawing:
-    cells = _cells(picture)
+def grid_drawing(picture: GridMap, caption: str, longest: int) -> Drawing:
+    """Its cells have room for so many characters, so that all maps of a slide are of one size."""
+    cells = _cells(picture, longest)
     shapes, centres, tiles = list(_frame(picture, cells)), dict[str, Point](), dict[str, Tile]()
     for r, row in enumerate(picture.tiles):
         for c, tile in enumerate(row):

@@ -10,7 +10,6 @@ from rltrace.drawing.diagram import diagram_drawing
 from rltrace.drawing.grid import grid_drawing
 from rltrace.drawing.shapes import Depth, Drawing, Shape
 from rltrace.slides.blocks import Block, Role, Table, Tables
-from rltrace.slides.maps import longest_number
 from rltrace.slides.pictures import Bars, Chart, Diagram, GridMap
 
 Item = TypeVar("Item")
@@ -56,7 +55,7 @@ class Scene(NamedTuple):
 def _drawn(table: Table, longest: int) -> Drawing | None:
     match table.picture:
         case GridMap() as picture:
-            return grid_drawing(picture._replace(longest=max(longest, picture.longest)), table.caption)
+            return grid_drawing(picture, table.caption, longest)
         case Diagram() as picture:
             return diagram_drawing(picture)
         case Bars() as picture:
@@ -80,7 +79,7 @@ def _steady(versions: Sequence[Staged[Table]]) -> list[Staged[Table]]:
 def _scenes(versions: Sequence[Staged[Sequence[Table]]]) -> Iterator[Scene]:
     maps = (table.picture for version in versions for table in version.item)
     longest = max(
-        (longest_number(each) for each in maps if isinstance(each, GridMap) and each.has_numbers), default=0
+        (each.longest_number for each in maps if isinstance(each, GridMap) and each.has_numbers), default=0
     )
     drawn = [
         Staged(

@@ -1,61 +1,21 @@
 """Blocks as HTML: for a page, for a notebook, or without any style for Moodle."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from rltrace.drawing.scenes import Scene, Staged, still
 from rltrace.output.equations import Column, columns_of, equation_rows, rules_once, with_rules_as_rows
 from rltrace.output.layout import is_left_aligned, split_columns
+from rltrace.output.mathml import mathml
 from rltrace.output.svg import escaped, svg, with_minus
 from rltrace.output.tex_math import is_words
-from rltrace.slides.blocks import GLUE, Block, Box, Content, Equation, Equations, Sentence, Slide, Span, Table
-from rltrace.slides.mathematics import EMPTY, Node, parsed
+from rltrace.slides.blocks import Block, Box, Content, Equation, Equations, Sentence, Slide, Span, Table
 
 SLIDES_CSS = Path(__file__).with_name("slides.css").read_text("utf-8")
 # These classes keep the page around a fragment from taking a $ in a name for mathematics.
 _FRAGMENT = '<div class="rltrace tex2jax_ignore mathjax_ignore">\n{}</div>'
 _WIDEST_TABLE = 84  # characters, which a printed page has room for
-_ALPHABETS = {"mathbf": "BOLD", "mathcal": "SCRIPT", "mathbb": "DOUBLE-STRUCK"}
-_ACCENTS = {"hat": "^", "bar": "¯", "tilde": "~"}
-
-
-def _in_alphabet(node: Node, alphabet: str) -> str:
-    """Browsers take such letters only as characters of their own. A few have names without MATHEMATICAL."""
-    if node.kind == "row":
-        return "".join(_in_alphabet(child, alphabet) for child in node.children)
-    letter = unicodedata.name(node.text[:1] or " ", "").removeprefix("LATIN ").replace("LETTER ", "")
-    for name in (f"MATHEMATICAL {alphabet} {letter}", f"{alphabet} {letter}") if node.kind == "sign" else ():
-        with suppress(KeyError):
-            return f"<mi>{unicodedata.lookup(name)}</mi>"
-    return _mathml(node)
-
-
-def _mathml(node: Node) -> str:
-    parts, text = "".join(map(_mathml, node.children)), escaped(node.text)
-    match node.kind:
-        case "sign":
-            return (
-                f"<mi>{text}</mi>"
-                if text.isalpha()
-                else f"<mn>{text}</mn>"
-                if text in "0123456789."
-                else f'<mo stretchy="false">{text}</mo>'
-            )
-        case "words" | "space":
-            return f"<mtext>{text.replace(' ', GLUE) if node.kind == 'words' else GLUE}</mtext>"
-        case "function":
-            return f'<mo form="prefix" lspace="0" rspace=".15em">{text}</mo>'
-        case "scripts" | "frac" | "sqrt":
-            tag = "msubsup" if node.kind == "scripts" else f"m{node.kind}"
-            return f"<{tag}>{parts}</{tag}>"
-        case kind if kind in _ACCENTS:
-            return f'<mover accent="true">{parts}<mo stretchy="false">{_ACCENTS[kind]}</mo></mover>'
-        case kind if kind in _ALPHABETS:
-            return f"<mrow>{_in_alphabet(node.children[0], _ALPHABETS[kind])}</mrow>"
-    return f"<mrow>{parts}</mrow>"
 
 
 def _attributes(classes: Iterable[str], cell: str = "") -> str:
@@ -67,7 +27,7 @@ def _attributes(classes: Iterable[str], cell: str = "") -> str:
 def _span(span: Span, is_math: bool) -> str:
     """In mathematics, symbols are slanted."""
     if span.tex:
-        return f"<math>{_mathml(parsed(span.tex) or EMPTY)}</math>"
+        return mathml(span.tex)
     is_symbol = is_math and not is_words(span) and span.text[:1].isalpha()
     text = escaped(with_minus(span.text) if is_math and not is_words(span) else span.text)
     attributes = _attributes(["symbol" if is_symbol else span.style.replace("name", ""), span.ink], span.cell)

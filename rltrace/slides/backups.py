@@ -12,8 +12,9 @@ from rltrace.model.quantities import Cell
 from rltrace.model.terms import Term, total
 from rltrace.model.world import World
 from rltrace.slides.blocks import Block, Equation, Equations, Role, sentence
+from rltrace.slides.inks import Marks
 from rltrace.slides.pictures import Flow
-from rltrace.slides.typeset import Marks, Typesetter
+from rltrace.slides.typeset import Typesetter
 from rltrace.slides.view import View
 from rltrace.slides.working import MOST_FOLDED
 

@@ -1,16 +1,16 @@
 """The slide of one moment of a learning run."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rltrace.engine.snapshot import LearningSnapshot
 from rltrace.model.episode import Ending
-from rltrace.model.events import Choice, EpisodeEnd, ImpliedModel, Update
+from rltrace.model.events import Choice, EpisodeEnd, ImpliedModel, Transition, Update
 from rltrace.model.method import Holds, Learns
-from rltrace.model.quantities import Quantity
+from rltrace.model.quantities import END, Quantity
 from rltrace.slides.blocks import GLUE, Block, Box, Role, Table, Tables, said, sentence
 from rltrace.slides.draft import Draft
-from rltrace.slides.maps import grid_tables
+from rltrace.slides.grid_tables import grid_result, grid_tables
 from rltrace.slides.results import greedy_path, path_remark, with_greedy
 from rltrace.slides.steps import StepStory, episode_text, exploration_text, settings_text
 from rltrace.slides.tables import ROWS_IN_A_RESULT, TableView
@@ -78,7 +78,7 @@ def _result_tables(sheet: TableView) -> list[Table]:
     snapshot, scenario = sheet.snapshot, sheet.snapshot.scenario
     world = scenario.world
     if world.grid:
-        return grid_tables(sheet, True, greedy_path(snapshot))
+        return grid_result(sheet, greedy_path(snapshot))
     tables = sheet.tables(scenario.tables, is_result=True)
     if not scenario.algorithm.controls or sheet.printed:
         return [*_picture(sheet), *tables]
@@ -96,100 +96,112 @@ def _tables_while_waiting(sheet: TableView) -> list[Table]:
     return [*_picture(sheet), *(sheet.tables(["Q"]) if scenario.algorithm.controls else [])]
 
 
-def _end_of_episode(
-    snapshot: LearningSnapshot, end: EpisodeEnd, typesetter: Typesetter
-) -> tuple[str, list[Block]]:
-    frame, algorithm = snapshot.frame, snapshot.scenario.algorithm
-    story = (
-        said(episode_text(frame, frame.trail, typesetter, has_ended=True))
-        if algorithm.averages_returns
-        else []
+def _as_story(blocks: Sequence[Block]) -> list[Block]:
+    return [block._replace(role=Role.STORY) for block in blocks]
+
+
+def _step_draft(snapshot: LearningSnapshot, step: Transition, sheet: TableView) -> Draft:
+    view, frame, scenario = sheet.view, snapshot.frame, snapshot.scenario
+    told = StepStory(snapshot, step, Typesetter(scenario, view.notation), view)
+    ahead = next(((c.state, c.action) for c in frame.all(Choice) if c.for_step > frame.steps), None)
+    focus = [step.state, step.next_state, *sheet.focus]
+    sheet = replace(sheet, agent=step.next_state, focus=focus, taken=[step], ahead=ahead)
+    observed = replace(sheet.before(step.next_state), taken=[step])
+    earlier = [(0, sheet.before(step.state)), (told.observing, observed)]
+    if ahead and view.has_pictures:
+        earlier.append((told.observing + 1, replace(observed, ahead=ahead)))
+    draw = _tables if scenario.algorithm.learns is Learns.AT_EACH_STEP else _tables_while_waiting
+    is_worth_showing = sheet.changed or view.is_staged or view.has_pictures
+    settings = settings_text(snapshot, view.notation)
+    return Draft(
+        told.title, told.blocks(), [], sheet, draw if is_worth_showing else None, earlier, settings=settings
     )
+
+
+def _about_returns(snapshot: LearningSnapshot, view: View) -> list[Block]:
+    frame, scenario = snapshot.frame, snapshot.scenario
+    counts = scenario.algorithm.table_of(Holds.COUNT)
+    counted = sum(update.cell.name == counts for update in frame.all(Update))
+    repeats = len(frame.trail) - counted if counted else 0
+    visits = "1 step is a repeat visit, whose return does"
+    if repeats > 1:
+        visits = f"{repeats:,} steps are repeat visits, whose returns do"
+    trail = episode_text(frame, frame.trail, Typesetter(scenario, view.notation), has_ended=True)
+    return said(trail, f"{visits} not count." if repeats else "")
+
+
+def _episode_draft(snapshot: LearningSnapshot, end: EpisodeEnd, sheet: TableView) -> Draft:
+    view, frame, algorithm = sheet.view, snapshot.frame, snapshot.scenario.algorithm
+    story = _about_returns(snapshot, view) if algorithm.averages_returns else []
     if end.ending is Ending.LIMIT:
         used = " Its returns count only the rewards so far." if algorithm.averages_returns else ""
         story += said(f"The episode is cut off here, before it has ended.{used}", style="slip")
-    counted = sum(update.cell.name == algorithm.table_of(Holds.COUNT) for update in frame.all(Update))
-    if algorithm.averages_returns and (repeats := len(frame.trail) - counted) > 0 and counted:
-        told = (
-            "1 step is a repeat visit, whose return does"
-            if repeats == 1
-            else f"{repeats:,} steps are repeat visits, whose returns do"
-        )
-        story += [block._replace(joins=True) for block in said(f"{told} not count.")]
-    what = "learn from its returns" if algorithm.averages_returns else "make its last updates"
-    if not any(update.term for update in frame.all(Update)):
+    if not sheet.changed:
         what = "it is cut off" if end.ending is Ending.LIMIT else "it is over"
-    return f"Episode {frame.episodes}: {what}", [block._replace(role=Role.STORY) for block in story]
+    else:
+        what = "learn from its returns" if algorithm.averages_returns else "make its last updates"
+    sheet = replace(sheet, taken=frame.trail[-ROWS_IN_A_RESULT:])
+    is_improved = algorithm.controls and algorithm.learns is Learns.AFTER_EACH_EPISODE
+    return Draft(
+        f"Episode {frame.episodes}: {what}",
+        _as_story(story),
+        [],
+        sheet,
+        _tables if sheet.changed else None,
+        earlier=[(0, replace(sheet.before(), taken=sheet.taken))],
+        after=_policy_after_episode(snapshot, view) if is_improved else [],
+        settings=settings_text(snapshot, view.notation) if sheet.changed else "",
+    )
+
+
+def _result_draft(snapshot: LearningSnapshot, sheet: TableView) -> Draft:
+    frame = snapshot.frame
+    title = f"Result after {frame.steps:,} step{'s' * (frame.steps != 1)}"
+    title += f" in {frame.episodes:,} episodes" if 1 < frame.episodes != frame.steps else ""
+    story = [block for model in frame.all(ImpliedModel) for block in _implied_model(model, sheet.view)]
+    earlier, after = (
+        [(0, sheet.before())] if sheet.changed else [],
+        path_remark(snapshot, greedy_path(snapshot)),
+    )
+    return Draft(title, story, [], sheet, _result_tables, earlier, after)
+
+
+def _after_all(groups: Sequence[Group], snapshot: LearningSnapshot, view: View) -> TableView:
+    """Where the updates take turns, only the last one is marked."""
+    takes_turns = (
+        view.is_staged and not view.is_quiz and len(groups[: view.most(view.most_updates)]) == len(groups)
+    )
+    marks = [marks_of(group, snapshot.scenario) for group in (groups[-1:] if takes_turns else groups)]
+    written = dict.fromkeys(cell for each in marks for cell in each.written)
+    read = dict.fromkeys(cell for each in marks for cell in each.read)
+    updated = dict.fromkeys(update.cell.state for group in groups for update in group)
+    return TableView(snapshot, view, written, read, focus=list(updated))
 
 
 def _after_each(groups: Sequence[Group], sheet: TableView, stage: int) -> Iterator[tuple[int, TableView]]:
     """The tables as each update but the last leaves them."""
-    scenario = sheet.snapshot.scenario
+    scenario, focus = sheet.snapshot.scenario, sheet.states_in_play
     for index, group in enumerate(groups[:-1][: sheet.view.most(sheet.view.most_updates)]):
         pending = {update.cell: update.old for later in groups[:index:-1] for update in reversed(later)}
         written, read, _ = marks_of(group, scenario)
-        yield (
-            stage + index,
-            replace(sheet, changed=written, read=read, pending=pending, focus=sheet.states_in_play),
-        )
+        yield stage + index, replace(sheet, changed=written, read=read, pending=pending, focus=focus)
 
 
 def learning_draft(snapshot: LearningSnapshot, view: View) -> Draft:
-    frame, scenario, kind = snapshot.frame, snapshot.scenario, snapshot.moment.kind
-    typesetter, algorithm = Typesetter(scenario, view.notation), scenario.algorithm
+    frame, scenario = snapshot.frame, snapshot.scenario
     groups = groups_of([update for update in frame.all(Update) if update.term], scenario)
-    takes_turns = (
-        view.is_staged
-        and not view.is_quiz
-        and 1 < len(groups) <= (view.most(view.most_updates) or len(groups))
-    )
-    marks = [marks_of(group, scenario) for group in groups[-1 if takes_turns else 0 :]]
-    written = dict.fromkeys(cell for each in marks for cell in each.written)
-    read = dict.fromkeys(cell for each in marks for cell in each.read)
-    updated = list(dict.fromkeys(update.cell.state for group in groups for update in group))
-    sheet = TableView(snapshot, view, written, read, focus=updated)
-    draw: Callable[[TableView], list[Table]] | None = _tables
-    title, story, after, earlier = "", list[Block](), list[Block](), list[tuple[int, TableView]]()
-
+    sheet = _after_all(groups, snapshot, view)
     if step := snapshot.transition:
-        told = StepStory(snapshot, step, typesetter, view)
-        title, story = told.title, told.blocks()
-        ahead = next(((c.state, c.action) for c in frame.all(Choice) if c.for_step > frame.steps), None)
-        sheet = replace(
-            sheet,
-            agent=step.next_state,
-            focus=[step.state, step.next_state, *updated],
-            taken=[step],
-            ahead=ahead,
-        )
-        observed = replace(sheet.before(step.next_state), taken=[step])
-        earlier = [(0, sheet.before(step.state)), (told.observing, observed)]
-        earlier += (
-            [(told.observing + 1, replace(observed, ahead=ahead))] if ahead and view.has_pictures else []
-        )
-        if algorithm.learns is not Learns.AT_EACH_STEP:
-            draw = _tables_while_waiting
-        if not (groups or view.is_staged or view.has_pictures):
-            draw = None
+        draft = _step_draft(snapshot, step, sheet)
     elif end := frame.first(EpisodeEnd):
-        title, story = _end_of_episode(snapshot, end, typesetter)
-        sheet, draw = replace(sheet, taken=frame.trail[-ROWS_IN_A_RESULT:]), _tables if groups else None
-        earlier = [(0, replace(sheet.before(), taken=sheet.taken))]
-        if algorithm.controls and algorithm.learns is Learns.AFTER_EACH_EPISODE:
-            after = _policy_after_episode(snapshot, view)
-    elif kind == "end":
-        title = f"Result after {frame.steps:,} step{'s' * (frame.steps != 1)}"
-        title += f" in {frame.episodes:,} episodes" if 1 < frame.episodes != frame.steps else ""
-        story = [block for model in frame.all(ImpliedModel) for block in _implied_model(model, view)]
-        draw, after = _result_tables, path_remark(snapshot, greedy_path(snapshot))
-        earlier = [(0, sheet.before())] if groups else []
+        draft = _episode_draft(snapshot, end, sheet)
+    else:
+        draft = (
+            _result_draft(snapshot, sheet) if snapshot.moment == END else Draft("", [], [], sheet, _tables)
+        )
 
-    stage = max((block.stage + 1 for block in story), default=0) if groups else 0
-    story += [
-        block._replace(role=Role.STORY) for block in said(*algorithm.remarks(frame, scenario), stage=stage)
-    ]
-    arithmetic = Working(typesetter, frame, view).blocks(groups, stage)
-    if view.is_staged and not view.is_quiz:
-        earlier += _after_each(groups, sheet, stage)
-    settings = settings_text(snapshot, view.notation) if step or (groups and kind == "episode") else ""
-    return Draft(title, story, arithmetic, sheet, draw, earlier, after, settings=settings)
+    stage = max((block.stage + 1 for block in draft.story), default=0) if groups else 0
+    remarks = _as_story(said(*scenario.algorithm.remarks(frame, scenario), stage=stage))
+    turns = _after_each(groups, draft.sheet, stage) if view.is_staged and not view.is_quiz else ()
+    working = Working(Typesetter(scenario, view.notation), frame, view).blocks(groups, stage)
+    return draft._replace(story=[*draft.story, *remarks], working=working, earlier=[*draft.earlier, *turns])

@@ -21,9 +21,9 @@ from rltrace.slides.blocks import (
     said,
     sentence,
 )
-from rltrace.slides.maps import plain_map
 from rltrace.slides.prose import paragraphs, verbatim
 from rltrace.slides.tables import ROWS_IN_A_STEP, given_tables, has_untried_cells
+from rltrace.slides.tiles import plain_map
 from rltrace.slides.view import View
 from rltrace.slides.worlds import world_table
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from rltrace.slides.blocks import Box
 
+MOST_TALL_ROWS = 8  # On a map with more rows, an arrow stands beside its number.
+
 
 class Arrow(NamedTuple):
     source: str
@@ -44,6 +46,10 @@ class Tile(NamedTuple):
     arrows: str = ""
     moves: tuple[tuple[str, Box], ...] = ()  # Q of each move, by its arrow
 
+    @property
+    def boxes(self) -> list[Box]:
+        return [self.value] if self.value else [box for _, box in self.moves]
+
 
 class Flow(NamedTuple):
     source: str
@@ -58,16 +64,23 @@ class Move(NamedTuple):
 
 
 class GridMap(NamedTuple):
-    tiles: Sequence[Sequence[Tile]]
-    row_labels: Sequence[str]
-    column_labels: Sequence[str]
+    tiles: Sequence[Sequence[Tile]] = ()
+    row_labels: Sequence[str] = ()
+    column_labels: Sequence[str] = ()
     wind: Sequence[int] = ()
     agent: str | None = None
     path: Sequence[str] = ()
     flows: Sequence[Flow] = ()
     moves: Sequence[Move] = ()
     has_numbers: bool = True
-    longest: int = 0  # characters to keep room for, so that two maps have cells of one size
+
+    @property
+    def boxes(self) -> list[Box]:
+        return [box for row in self.tiles for tile in row for box in tile.boxes]
+
+    @property
+    def longest_number(self) -> int:
+        return max((len(box.text) for box in self.boxes), default=0)
 
 
 class Bar(NamedTuple):

@@ -8,10 +8,11 @@ from rltrace.model.errors import listed
 from rltrace.model.events import PlanKind
 from rltrace.model.numbers import subscripted
 from rltrace.slides.blocks import Table
-from rltrace.slides.maps import ActionsIn, longest_number, value_map, whole_maps, window
+from rltrace.slides.maps import ActionsIn, value_map, whole_maps
 from rltrace.slides.pictures import GridMap
 from rltrace.slides.results import greedy_path
 from rltrace.slides.tables import ROWS_IN_A_STEP, TableView, captioned, with_column
+from rltrace.slides.tiles import whole
 from rltrace.slides.worlds import highlights, world_table
 
 _SIDE_OF_A_PAIR = 5  # Two maps of so many columns fit beside each other.
@@ -101,31 +102,18 @@ def result_tables(sheet: TableView) -> list[Table]:
 
 
 def _map_pair(old: TableView, new: TableView, best: ActionsIn | None, names: Sequence[str]) -> list[Table]:
-    world, view = new.snapshot.scenario.world, new.view
+    """Of a wide grid, only the part around one backup fits twice. Otherwise there is one map."""
+    view, everything = new.view, whole(new.snapshot.scenario.world)
     backed_up, stale = [cell.state for cell in new.changed], {cell.state for cell in new.stale}
-    to_old, to_new = (
-        [flow for flow in new.flows if (flow.target in stale) == is_stale] for is_stale in (True, False)
-    )
     caption = f"{names[1]}, and best actions" if best and not view.has_pictures else names[1]
-    is_narrow = max(map(len, window(world, None, None))) <= _SIDE_OF_A_PAIR
-    if not is_narrow and not (view.is_staged and len(backed_up) == 1):
-        is_blank = bool(new.hidden) and not backed_up
-        return [value_map(old, None, names[0])] if is_blank else [value_map(new, best, caption)]
-    shown = window(world, next(iter(backed_up), None), _SIDE_OF_A_PAIR)
-    pair = [
-        value_map(old, None, names[0], shown, GridMap((), (), (), flows=to_old), 0.5),
-        value_map(new, best, caption, shown, GridMap((), (), (), flows=to_new), 0.5),
-    ]
-    complete = (
-        value_map(replace(new, hidden=()), None, "", shown, share=0.5)
-        if new.hidden and view.has_pictures
-        else pair[1]
-    )
-    pictures = [table.picture for table in (*pair, complete) if isinstance(table.picture, GridMap)]
-    longest = max(map(longest_number, pictures), default=0)
+    if everything.side > _SIDE_OF_A_PAIR and not (view.is_staged and len(backed_up) == 1):
+        return [value_map(new, best, caption) if backed_up else value_map(old, None, names[0])]
+    shown = everything.around(next(iter(backed_up), None), _SIDE_OF_A_PAIR)
+    to_old = GridMap(flows=[flow for flow in new.flows if flow.target in stale])
+    to_new = GridMap(flows=[flow for flow in new.flows if flow.target not in stale])
     return [
-        t._replace(picture=t.picture._replace(longest=longest)) if isinstance(t.picture, GridMap) else t
-        for t in pair
+        value_map(old, None, names[0], shown, to_old, 0.5),
+        value_map(new, best, caption, shown, to_new, 0.5),
     ]
 
 
@@ -140,14 +128,9 @@ def sweep_tables(sheet: TableView) -> list[Table]:
         sheet = replace(sheet, read=[cell for cell in sheet.read if cell not in sheet.stale], flows=())
     if snapshot.plan.kind is not PlanKind.SWEEP or sheet.is_compared:
         if snapshot.world.grid and sheet.flows and sheet.view.has_pictures:
-            shown = (
-                window(snapshot.world, sheet.flows[0].source, _SIDE_OF_A_PAIR)
-                if sheet.view.is_staged
-                else None
-            )
-            return [
-                value_map(sheet, best, "V, and best actions", shown, GridMap((), (), (), flows=sheet.flows))
-            ]
+            part = whole(snapshot.world).around(sheet.flows[0].source, _SIDE_OF_A_PAIR)
+            shown = part if sheet.view.is_staged else None
+            return [value_map(sheet, best, "V, and best actions", shown, GridMap(flows=sheet.flows))]
         return [*_world(sheet), *_values(sheet, best, "best"), *_printed_look_aheads(sheet)]
     letter, number = snapshot.scenario.symbols["V"], snapshot.moment.number
     names = [subscripted(letter, number - 1), subscripted(letter, number)]

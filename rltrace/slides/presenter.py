@@ -148,11 +148,8 @@ class Presenter:
 
 
 def _has_a_slip(table: Table) -> bool:
-    tiles = (
-        [tile for row in table.picture.tiles for tile in row] if isinstance(table.picture, GridMap) else []
-    )
-    boxes = [box for tile in tiles for box in (tile.value, *(box for _, box in tile.moves)) if box]
-    return any(box.style == "slip" for row in (*table.rows, boxes) for box in row)
+    drawn = table.picture.boxes if isinstance(table.picture, GridMap) else []
+    return any(box.style == "slip" for boxes in (*table.rows, drawn) for box in boxes)
 
 
 def _beside(right: Sequence[Table], printed: Sequence[Table]) -> list[Table]:

@@ -12,8 +12,8 @@ from rltrace.model.quantities import Cell
 from rltrace.model.scenario import Scenario
 from rltrace.model.world import NO_ACTION, NO_STATE
 from rltrace.slides.blocks import READ, WRITTEN, Box, Table
+from rltrace.slides.inks import cell_key
 from rltrace.slides.pictures import Flow
-from rltrace.slides.typeset import cell_key
 from rltrace.slides.view import View
 
 ROWS_IN_A_STEP, ROWS_IN_A_RESULT, COLUMNS = 14, 60, 24

@@ -1,14 +1,14 @@
 """A term, written out: as a formula in symbols, or with the numbers put in."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from itertools import count
-from typing import NamedTuple
 
 from rltrace.model.numbers import ONE, Notation, Number, subscripted
 from rltrace.model.quantities import Cell, Quantity
 from rltrace.model.scenario import Scenario
 from rltrace.model.terms import Term, leaf, part
-from rltrace.slides.blocks import GLUE, READ, WRITTEN, Equation, Span
+from rltrace.slides.blocks import GLUE, WRITTEN, Equation, Span
+from rltrace.slides.inks import Marks, cell_key, ink_of, inked, key_of
 
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
 _SIGNS = {"+": f" +{GLUE}", "-": f" −{GLUE}", "*": "·", "/": "/"}
@@ -21,19 +21,6 @@ _SAMPLE = Cell("sample")
 _MOST_ADDENDS = 24
 _UNBROKEN = 24  # characters between parentheses that stay on one line
 OperandWriter = Callable[[Term], list[Span] | None]  # None looks inside a part
-
-
-class Marks(NamedTuple):
-    """The cells that the tables beside a line mark."""
-
-    written: Collection[Cell] = ()
-    read: Collection[Cell] = ()
-    stale: Collection[Cell] = ()  # These are read from the table of the sweep before.
-
-
-def cell_key(cell: Cell, is_stale: bool = False) -> str:
-    """A number in an equation and its box in a table have the same key."""
-    return f"old {cell}" if is_stale else str(cell)
 
 
 def quantity_spans(quantity: Quantity) -> list[Span]:
@@ -89,25 +76,6 @@ def _written(term: Term, operand: OperandWriter, binding: int = 0, is_first: boo
             span._replace(text=span.text.replace(" ", GLUE)) if " " in span.text else span for span in spans
         ]
     return [Span("("), *spans, Span(")")] if is_fenced else spans
-
-
-def _ink(operand: Term, marks: Marks) -> str:
-    """What looks ahead is read, even if the same cell is then written."""
-    is_ahead = operand.role.startswith("next_value") and operand.cell is not None
-    if marks.written and (is_ahead or operand.cell in marks.read):
-        return READ
-    return WRITTEN if operand.cell in marks.written else ""
-
-
-def _inked(spans: list[Span], ink: str, cell: str = "") -> list[Span]:
-    return [span._replace(ink=ink, cell=cell) for span in spans] if ink or cell else spans
-
-
-def _key(operand: Term, marks: Marks) -> str:
-    """A maximum points at the cell that has it."""
-    if operand.kind == "part" and operand.children[0].kind == "max":
-        operand = max(operand.children[0].children, key=lambda child: child.value)
-    return cell_key(operand.cell, operand.cell in marks.stale) if operand.cell else ""
 
 
 class Typesetter:
@@ -176,13 +144,13 @@ class Typesetter:
             return None if operand.kind == "part" else [Span(str(operand.number))]
 
         return _written(
-            term, lambda operand: (spans := letters(operand)) and _inked(spans, _ink(operand, marks))
+            term, lambda operand: (spans := letters(operand)) and inked(spans, ink_of(operand, marks))
         )
 
     def formula(
         self, cell: Quantity, term: Term, sign: str = ":=", marks: Marks = Marks(), first_reward: int = 1
     ) -> Equation:
-        left = _inked(self._generic(cell), WRITTEN if cell in marks.written else "")
+        left = inked(self._generic(cell), WRITTEN if cell in marks.written else "")
         return Equation(left, sign, self.symbols(self.shaped(term), marks, first_reward))
 
     def _numbers(
@@ -197,8 +165,8 @@ class Typesetter:
                 return quantity_spans(operand.cell)
             shown = (self.notation.ratio if operand.role in _RATIOS else self.notation.value)(operand.value)
             inexact.append(not shown.is_exact)
-            key = _key(operand, marks) if marks.written else ""
-            return [Span(shown.text, "", _ink(operand, marks), key, is_operand=True)]
+            key = key_of(operand, marks) if marks.written else ""
+            return [Span(shown.text, "", ink_of(operand, marks), key, is_operand=True)]
 
         return _written(term, number), not any(inexact)
 
@@ -215,7 +183,7 @@ class Typesetter:
         spans, is_exact = self._numbers(self.shaped(term), marks, expanded=expanded)
         result = self.notation.value(value)
         ink, key = (WRITTEN, cell_key(name)) if name in marks.written else ("", "")
-        left, answer = _inked(self.name(name), ink, key), Span(result.text, "strong", ink, key)
+        left, answer = inked(self.name(name), ink, key), Span(result.text, "strong", ink, key)
         if [span.text for span in spans] == [result.text]:
             return Equation(left, sign if result.is_exact or sign != "=" else "≈", [], result=[answer])
         equals = "=" if is_exact and result.is_exact else "≈"
@@ -244,9 +212,9 @@ class Typesetter:
     def part_line(self, named: Term, marks: Marks = Marks()) -> Equation:
         assert named.cell
         line = self.line(named.cell, named.children[0], named.value, "=", marks=marks)
-        ink = _ink(named, marks)
+        ink = ink_of(named, marks)
         return line._replace(
-            left=_inked(list(line.left), ink), result=[*line.result[:-1], line.result[-1]._replace(ink=ink)]
+            left=inked(list(line.left), ink), result=[*line.result[:-1], line.result[-1]._replace(ink=ink)]
         )
 
     def lines(self, name: Quantity, term: Term, value: Number, sign: str = ":=") -> list[Equation]:

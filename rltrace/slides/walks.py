@@ -9,8 +9,8 @@ from rltrace.model.numbers import Number
 from rltrace.model.quantities import Moment
 from rltrace.model.scenario import Scenario
 from rltrace.slides.blocks import Box, Slide, Table, board
-from rltrace.slides.maps import plain_map
 from rltrace.slides.steps import LONGEST_TRAIL, exploration_text
+from rltrace.slides.tiles import plain_map
 from rltrace.slides.view import View
 from rltrace.slides.worlds import Highlights, world_table
 

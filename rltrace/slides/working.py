@@ -7,7 +7,8 @@ from rltrace.model.method import Holds
 from rltrace.model.scenario import Scenario
 from rltrace.model.terms import Term
 from rltrace.slides.blocks import Block, Equation, Equations, Role, sentence
-from rltrace.slides.typeset import Marks, Typesetter
+from rltrace.slides.inks import Marks
+from rltrace.slides.typeset import Typesetter
 from rltrace.slides.view import View
 
 MOST_FOLDED = 30  # updates that a page keeps for its reader to open

@@ -14,9 +14,9 @@ from rltrace.model.quantities import Cell
 from rltrace.model.scenario import Scenario
 from rltrace.model.world import Outcome
 from rltrace.slides.blocks import READ, WRITTEN, Box, Table
+from rltrace.slides.inks import cell_key
 from rltrace.slides.pictures import Arrow, Bar, Bars, Diagram, Emphasis, Graph
 from rltrace.slides.tables import ROWS_IN_A_STEP, TableView, part_of
-from rltrace.slides.typeset import cell_key
 from rltrace.slides.view import View
 
 _MOST_STATES, _MOST_ARROWS, _LONGEST_NAME = 12, 40, 20  # of a world that is drawn

@@ -59,6 +59,13 @@ CASES = [
 ]
 
 
+def _long_page():
+    flags = ["--set=episodes=", "--set=sample.episodes=30", "--detail=full", "-o", "cliff.html"]
+    page = once([RLTRACE, "run", "cliff-walking", *flags])
+    megabytes = Path("cliff.html").stat().st_size / 1e6
+    report("30 cliff episodes in full, as a page", f"{page.seconds:.1f} s, a file of {megabytes:.1f} MB")
+
+
 def main():
     once([RLTRACE, "simulate", "experiment-convergence", "--runs=1"])  # It compiles.
     for what, size, command in CASES:
@@ -66,3 +73,4 @@ def main():
         times, more = large.seconds / small.seconds, large.megabytes / small.megabytes
         figures = f"{large.seconds:.1f} s, {times:.1f}×; {large.megabytes:.0f} MB, {more:.1f}×"
         report(f"{10 * size:,} {what}", figures, "at most 11×", max(times, more) <= 11)
+    _long_page()
