@@ -134,3 +134,20 @@ def test_a_saved_run_replays_the_same_where_episodes_were_cut_off(method, length
     write("s.yaml", f"{world}algorithm: {method}\ngamma: 0.5\nalpha: 0.5\n{length}")
     assert "Saved" in cli("run", "s.yaml", "--step", stdin="G\ns saved.yaml\n").text
     assert cli("run", "saved.yaml", "--format=json").json == cli("run", "s.yaml", "--format=json").json
+
+
+def test_ctrl_c_is_heard_during_a_long_move():
+    with Terminal("run", "cliff-walking", "--step", "--set=sample.steps=9000000") as terminal:
+        terminal.wait_for("q quit")
+        terminal.press("G")
+        terminal.settle()
+        terminal.press("\x03")
+        assert terminal.finish() == 130 and terminal.is_restored
+
+
+def test_a_policys_improvement_is_whole_at_80_by_24():
+    with Terminal("run", "ladybug-policy-iteration", "--step", rows=24) as terminal:
+        terminal.wait_for("q quit")
+        terminal.press("1\r")
+        text = terminal.wait_for("The policy changes in b, d, e.")
+        assert all(f"\n {state} " in text for state in "bcde")

@@ -1,7 +1,7 @@
 """A slide at one of its stages, fitted to a window so that the step's facts and its cell are in view."""
 
-from collections.abc import Iterator, Sequence
-from itertools import dropwhile
+from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from rltrace.model.quantities import END, START
@@ -20,13 +20,18 @@ class _Fit(NamedTuple):
     has_one_update: bool = False
     is_compact: bool = False
     has_gaps: bool = True
+    forgets: Collection[Role] = ()  # Blocks of these roles go once their stage has passed.
     most_rows: int | None = None  # of a table
 
 
 _FITS = (
     _Fit(has_one_update=True),
     _Fit(has_one_update=True, is_compact=True),
-    *(_Fit(True, True, False, rows) for rows in (None, 8, 6, 5, 4, 3, 2, 1)),
+    *(_Fit(True, True, False, (Role.FORMULA, Role.TEXT), rows) for rows in (None, 8, 6, 5, 4)),
+    *(
+        _Fit(True, True, False, (Role.FORMULA, Role.TEXT, Role.WORKING), rows)
+        for rows in (None, 6, 4, 3, 2, 1)
+    ),
 )
 
 
@@ -58,9 +63,7 @@ def _in_view(slide: Slide, stage: int, fit: _Fit) -> list[Block]:
     takes_turns = fit.has_one_update or sum(block.is_working for block in slide.blocks) > _MANY
     alone = {role: latest(role) for role in (Role.BOARD, *([Role.WORKING] if takes_turns else []))}
     blocks = [block for block in slide.blocks if alone.get(block.role, block) is block]
-    return rules_once(
-        [block for block in blocks if not (block.role is Role.FORMULA and stage and fit.is_compact)]
-    )
+    return rules_once([block for block in blocks if block.stage >= stage or block.role not in fit.forgets])
 
 
 class _Piece(NamedTuple):
@@ -90,8 +93,10 @@ def _pieces(slide: Slide, stage: int, width: int, fit: _Fit) -> Iterator[_Piece]
 
 
 def _essential(pieces: Sequence[_Piece]) -> Sequence[_Piece]:
-    """All but the remarks at the end."""
-    return list(dropwhile(lambda piece: piece.block.role is Role.TEXT, reversed(pieces)))[::-1]
+    """All but the remarks at the end. If the first of those has one line, it may be the slide's verdict."""
+    remarks = list(takewhile(lambda piece: piece.block.role is Role.TEXT, reversed(pieces)))
+    has_verdict = bool(remarks) and sum(map(bool, remarks[-1].lines)) == 1
+    return pieces[: len(pieces) - len(remarks) + has_verdict]
 
 
 def _height(pieces: Sequence[_Piece]) -> int:

@@ -1,12 +1,14 @@
 """Pages on a whole terminal: a body that scrolls, and a footer."""
 
 import _thread
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from queue import SimpleQueue
 from threading import Event, Thread
 
 from prompt_toolkit import ANSI, Application
+from prompt_toolkit.application import run_in_terminal
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
@@ -26,6 +28,12 @@ _SCROLLS: dict[str, int] = {Keys.Up: -1, "k": -1, Keys.Down: 1, "j": 1}
 _END_OF_INPUT = Keys.ControlD
 
 
+def _suspend(_: KeyPressEvent) -> None:
+    """The screen's own thread must stop at once, or it would take the terminal again too early."""
+    if hasattr(signal, "SIGTSTP"):
+        run_in_terminal(lambda: signal.raise_signal(signal.SIGTSTP))
+
+
 class ScreenDisplay:
     """The screen has a thread of its own, so that Ctrl-C is heard while a long run is worked out."""
 
@@ -43,9 +51,9 @@ class ScreenDisplay:
             *{*_COMMANDS, *_SCROLLS, Keys.ControlJ, Keys.Escape, _END_OF_INPUT},
         ):
             bindings.add(key, eager=True)(self._pass_on)
-        bindings.add(Keys.ControlC)(self._interrupt)
-        bindings.add(Keys.ControlZ)(lambda event: event.app.suspend_to_background())
-        bindings.add(Keys.ControlL)(lambda event: event.app.renderer.clear())
+        bindings.add(Keys.ControlC, eager=True)(self._interrupt)
+        bindings.add(Keys.ControlZ, eager=True)(_suspend)
+        bindings.add(Keys.ControlL, eager=True)(lambda event: event.app.renderer.clear())
         window = Window(FormattedTextControl(self._screen), always_hide_cursor=True)
         self.application = Application[None](
             Layout(window),
