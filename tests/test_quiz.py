@@ -66,3 +66,9 @@ def test_on_a_terminal_a_wrong_answer_gets_a_hint_and_another_try():
         terminal.press("\x03")
         assert terminal.finish() == 130
         assert "Score: 0 of 1" in terminal.text
+
+
+@pytest.mark.parametrize("flag", ["--quiz", "--ask"])
+def test_a_linear_systems_solution_is_not_shown_before_it_is_asked(flag):
+    before = quiz("q", scenario="ladybug-policy-iteration", flag=flag).partition("New value of V(b)?")[0]
+    assert "V(b) = 1 + 0.5·V(e)" in before and "1.5" not in before and "1.75" not in before

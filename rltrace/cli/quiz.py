@@ -16,7 +16,7 @@ from rltrace.mistakes.precision import is_right
 from rltrace.mistakes.rounding import slack_of
 from rltrace.mistakes.verdicts import RIGHT, WRONG, Verdict, judge
 from rltrace.model.errors import InputError, printable, quoted
-from rltrace.model.quantities import END, START, Claim
+from rltrace.model.quantities import END, START, Claim, Quantity
 from rltrace.model.scenario import Scenario
 from rltrace.output.terminal import as_text, block_lines, title_lines
 from rltrace.parsing.nodes import typed
@@ -95,7 +95,7 @@ class Quiz:
         )
         first_update = min((block.stage for block in slide.blocks if block.is_working), default=0)
         before = [
-            block._replace(content=block.at(first_update - 1) or block.earlier[0][1])
+            block._replace(content=block.at(min(first_update, block.stage) - 1) or block.earlier[0][1])
             for block in slide.blocks
             if isinstance(block.content, Tables) and block.earlier
         ]
@@ -148,7 +148,7 @@ class Quiz:
     def _answer(self, question: Question) -> str:
         if question.kind == "cell":
             return str(question.quantity)
-        name = question.quantity._replace(name="g") if question.kind == "return" else question.quantity
+        name = Quantity("g") if question.kind == "return" else question.quantity
         return stated(name, question.right, self.view.notation)
 
     def _read(self, question: Question, snapshot: Snapshot) -> Claim | None:
@@ -170,7 +170,11 @@ class Quiz:
     def _claim(self, question: Question, claim: Claim) -> Claim:
         text, state = claim.text, question.quantity.state
         if question.kind == "cell":
-            text = text if text[:1].isalpha() and "(" in text else f"{question.quantity.name}({text})"
+            text = (
+                text
+                if text[:1].isalpha() and "(" in text
+                else f"{self.scenario.symbols.of_table(question.quantity.name)}({text})"
+            )
             return claim._replace(quantity=QuantityReader(self.scenario).quantity(text, typed(text).place))
         if question.kind == "greedy":
             row, legal = Row(typed(text or "nothing")), self.scenario.world.legal[state]
