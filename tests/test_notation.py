@@ -71,6 +71,7 @@ def test_new_names_and_old_ones_may_be_typed():
         ("{gamma: λ}", "would stand for both γ and λ"),
         ("{V: Q}", "would stand for both"),
         ("{E: q}", "would be read as the quantity Q"),
+        ("{gamma: t}", "already has a meaning"),
         ("{x: y}", "no letter 'x'"),
         ("{V: '\\\\input'}", "cannot be a symbol"),
         ("{gamma: b, γ: c}", "renamed twice"),
@@ -117,7 +118,17 @@ def test_mathematics_and_bold(typed, plain):
 
 @pytest.mark.parametrize(
     "typed",
-    ["$5 and $10", r"$\input{x}$", "$x^^5c$", "$x_1_2$", "${x$", r"$\text{\x}$", "2**3 and 4**5", "$a#b$"],
+    [
+        "$5 and $10",
+        r"$\input{x}$",
+        "$x^^5c$",
+        "$x_1_2$",
+        "${x$",
+        r"$\text{\x}$",
+        "2**3 and 4**5",
+        "$a#b$",
+        r"$\sqrt[3]{x}$",
+    ],
 )
 def test_all_else_stays_text(typed):
     assert typed in about(typed) and "<math" not in about(typed, "html")
@@ -139,7 +150,7 @@ def test_every_command_on_the_list_compiles(format_name):
     commands = [
         f"$\\{name} x$" for name in (*mathematics._BY_NAME, *mathematics._FUNCTIONS, *mathematics._OF_ONE)
     ]
-    odd = [r"$x'^2_a$", r"$\left[ a \right]^2$", r"$\text{a b}_{\frac12}$", r"${}^2 a''$", r"$\sqrt[3]$"]
+    odd = [r"$x'^2_a$", r"$\left[ a \right]^2$", r"$\text{a b}_{\frac12}$", r"${}^2 a''$"]
     assert all(mathematics.parsed(source[1:-1]) for source in (*commands, *odd))
     document = rltrace.load("mc-naive").document | {
         "about": "\n".join(" ".join((commands + odd)[i::8]) for i in range(8))
@@ -157,3 +168,19 @@ def test_a_students_name_is_no_markup():
         cli("worksheet", "sarsa-lecture", "--students=$a$ **b**,c", "--format=plain", "-o", "out").status == 0
     )
     assert "$a$ **b**" in "".join(path.read_text("utf-8") for path in Path("out").glob("*/student/sheet.txt"))
+
+
+def test_a_name_with_a_space_or_one_that_is_a_letter_is_kept_apart_from_ours():
+    world = "world: {transitions: ['room G, go a, 1, G', 'G, go a, 2, END']}\nnotation: sutton-barto\n"
+    write("s.yaml", f"{world}algorithm: mc-control\ngamma: 1\nepisodes: ['room G, go a, 1, G, go a, 2, END']")
+    text = cli("run", "s.yaml", "--quiz", stdin="7\n").text
+    assert "The answer: Q(room G,go a) = 3." in text and "Sum is the sum of a cell's returns" in text
+    assert "Σβ² = ∞" in cli("analyze", "sarsa-lecture", "--set=symbols={alpha: β}").text
+
+
+def test_a_sheet_may_give_a_sweeps_values_their_subscript():
+    write("a.txt", "sweep 1: V₁(cool) = 2\nsweep 2: V₂(warm) = 1.75\nV₁(cool) = 2\n")
+    (sheet,) = json.loads(
+        cli("grade", "racecar-value-iteration", "a.txt", "--set=expect=", "--format=json").out
+    )["sheets"]
+    assert sheet["score"] == 2 and len(sheet["errors"]) == 1

@@ -128,3 +128,32 @@ def test_load_and_simulate_print_a_short_summary():
 
 def test_repeat_visits_are_said_not_to_count():
     assert "1 step is a repeat visit, whose return does not count." in cli("run", "mars-rover-mc").text
+
+
+@pytest.mark.parametrize(
+    ("world", "said"),
+    [
+        (
+            {"grid": "S . . G", "slip": 0.6, "step_reward": -1},
+            "3 steps, by the likeliest outcomes: right ×3.",
+        ),
+        ({"grid": "S" + "." * 600 + "G", "step_reward": -1}, "601 steps"),
+        ({"grid": "S . G", "bump_reward": 1}, "do not lead from the start to an end"),
+        ({"grid": "S . G"}, "on the way all actions tie"),
+    ],
+)
+def test_what_is_said_of_the_greedy_path(world, said):
+    scenario = {"world": world, "algorithm": "policy-iteration", "gamma": 0.99}
+    assert said in " ".join(rltrace.replay(scenario, detail="summary").render().split())
+
+
+@pytest.mark.parametrize(
+    ("notation", "rules"),
+    [
+        ("lecture", ["r₁ + γ·r₂ + γ²·Q(s₃,a₃)", "α·(r₃ + γ·Q(s₄,a₄)"]),
+        ("sutton-barto", ["R₂ + γ·R₃ + γ²·Q(S₃,A₃)"]),
+    ],
+)
+def test_an_n_step_rule_has_the_indices_of_its_steps(notation, rules):
+    text = cli("run", "ladybug-n-step-sarsa", f"--set=notation={notation}").text
+    assert all(rule in text for rule in rules)

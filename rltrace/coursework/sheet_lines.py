@@ -15,7 +15,9 @@ _QUOTES = "\"'“”‘’*`$"  # with the marks for bold, code and mathematics
 _MARKUP = f"[{_QUOTES}]{{0,3}}"
 _ARGUMENTS = r"[(\[](?:[^()\[\]\n]|\([^()\n]*\))*[)\]]"
 # A course may have its own letter for a table.
-_WITH_ARGUMENTS = rf"(?:(?:[QVNGERw][12₁₂]?|pi|π|greedy|policy|sum) ?|[^\W\d_][12₁₂]?(?=\()){_ARGUMENTS}"
+_WITH_ARGUMENTS = (
+    rf"(?:(?:[QVNGERw][12₁₂]?|pi|π|greedy|policy|sum) ?|[^\W\d_](?:[12]|[₀-₉]{{1,6}})?(?=\()){_ARGUMENTS}"
+)
 _ALONE = (
     r"(?:[QVNGERw][12₁₂]?|pi|π|greedy|policy|target|delta|δ|change|"
     r"alpha|α|eta|η|epsilon|ε|temperature|τ|return)"

@@ -61,24 +61,37 @@ class Symbols:
     def _letter(self) -> str:
         """One of our letters on its own: not within a word, a subscript, or a name such as Q-learning."""
         own = "|".join(map(re.escape, self.letters))
-        return rf"(?<![\w'’])(?<!\w-)(?P<letter>{own})(?![^\W⁰¹²³⁴-⁹12]|-[a-z])(?![12](?<!Q[12]))"
+        return rf"(?<![^\WΣ])(?<!['’])(?<!\w-)(?P<letter>{own})(?![^\W⁰¹²³⁴-⁹12]|-[a-z])(?![12](?<!Q[12]))"
 
     @cached_property
     def _in_formula(self) -> re.Pattern[str]:
         return re.compile(self._letter)
 
     @cached_property
+    def _in_english(self) -> re.Pattern[str]:
+        """The article is no action."""
+        return re.compile(rf"(?<![^\s(])a(?= [^=~])|{self._letter}")
+
+    @cached_property
     def _in_sentence(self) -> re.Pattern[str]:
         at_risk = sorted(filter(self._in_formula.search, set(self._names)), key=len, reverse=True)
-        names = rf"(?<!\w)(?:{'|'.join(map(re.escape, at_risk))})(?![\w(′])|" if at_risk else ""
-        # The article is no action.
-        return re.compile(rf"{names}(?<![^\s(])a(?= [^=~])|{self._letter}")
+        # A space within a name may have become one at which no line breaks.
+        names = "|".join(re.escape(name).replace("\\ ", r"\s") for name in at_risk)
+        return (
+            re.compile(rf"(?<!\w)(?:{names})(?![\w(′])|{self._in_english.pattern}")
+            if names
+            else self._in_english
+        )
 
     def _renamed(self, found: re.Match[str]) -> str:
         return self.letters[found["letter"]] if found["letter"] else found[0]
 
     def in_formula(self, text: str) -> str:
         return self._in_formula.sub(self._renamed, text) if self.letters else text
+
+    def in_english(self, text: str) -> str:
+        """For a sentence that holds none of the user's names."""
+        return self._in_english.sub(self._renamed, text) if self.letters else text
 
     def in_sentence(self, text: str) -> str:
         return self._in_sentence.sub(self._renamed, text) if self.letters else text

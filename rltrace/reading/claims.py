@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from rltrace.model.errors import InputError, Place, Problems, quoted
 from rltrace.model.method import Axes
+from rltrace.model.numbers import subscripted
 from rltrace.model.quantities import ACTION_QUANTITIES, Claim, Moment, Quantity
 from rltrace.model.scenario import Scenario
 from rltrace.model.world import NO_STATE
@@ -55,6 +56,8 @@ class ClaimReader(QuantityReader):
         for key, node in pairs:
             with self.problems.gathered():
                 text = key.text.strip()
+                if moment.kind == "sweep":  # Slides call the values after sweep 2 V₂.
+                    text = text.replace(subscripted("", moment.number) + "(", "(", 1)
                 for quantity, value in self._filled(text.removeprefix("~"), key.place, node):
                     # A single value's place is its whole line, key and all.
                     place = key.place._replace(end=node.place.end) if value is node else value.place

@@ -80,7 +80,13 @@ class QuantityReader:
     def form(self, name: str) -> str:
         shape = self.known[name]
         state = "s" if self._has_state(name) else ""
-        return str(Quantity(name, state, {Axes.PAIR: "a", Axes.LABEL: "name"}.get(shape, "")))
+        return str(
+            Quantity(
+                self.scenario.symbols.of_table(name),
+                state,
+                {Axes.PAIR: "a", Axes.LABEL: "name"}.get(shape, ""),
+            )
+        )
 
     def _has_state(self, name: str) -> bool:
         return self.known[name] in (Axes.STATE, Axes.PAIR) and self.world.has_states

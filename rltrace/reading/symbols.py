@@ -5,6 +5,7 @@ import re
 from rltrace.model.errors import InputError, quoted
 from rltrace.model.keys import Key
 from rltrace.model.scenario import Scenario
+from rltrace.model.schedule import COUNTERS
 from rltrace.model.symbols import GREEK, LETTER_OF, NOTATIONS
 from rltrace.parsing.nodes import Node, Scalar, entries, scalar
 from rltrace.parsing.values import as_keyword, keyword, tidy
@@ -54,6 +55,10 @@ def _read_symbols(node: Node, scenario: Scenario) -> dict[str, str]:
         if letter in in_use and (twins := [o for o in in_use if o != letter and symbols[o] == new]):
             cause = f"{new} would stand for both {letter} and {twins[0]}"
             raise InputError(cause, places[letter], f"Rename {twins[0]} too, or choose another letter.")
+        if new == "max" or (new in COUNTERS and letter not in scenario.tables):
+            raise InputError(
+                f"{new} already has a meaning on the slides", places[letter], "Choose another letter."
+            )
         is_quantity = letter in typed.values() and letter != "g"
         if is_quantity and typed.setdefault(as_keyword(new), letter) != letter:
             cause = f"{new} would be read as the quantity {typed[as_keyword(new)]}"

@@ -158,21 +158,15 @@ class Sweep:
         rest = [s for s in self.world.states if s not in worked]
         if not rest:
             return []
-        groups = [
-            (old, new, own)
-            for (old, new), group in self.alike.items()
-            if (own := [s for s in group if s not in worked])
-        ]
-        changed = sorted(
-            (g for g in groups if g[0] != g[1] and self.is_sweep), key=lambda group: -len(group[2])
-        )
-        same = [s for old, new, states in groups if old == new and self.is_sweep for s in states]
-        outcomes = [
-            f"becomes {self._about(new)} in {_few(states)}" for _, new, states in changed[:_MOST_FOLDS]
-        ]
+        becoming, same = dict[str, list[str]](), list[str]()
+        for (old, new), group in self.alike.items() if self.is_sweep else ():
+            if states := [s for s in group if s not in worked]:
+                (same if old == new else becoming.setdefault(self._about(new), [])).extend(states)
+        changed = sorted(becoming.items(), key=lambda item: -len(item[1]))[:_MOST_FOLDS]
+        outcomes = [f"becomes {value} in {_few(states)}" for value, states in changed]
         outcomes += [f"stays as it is in {_few(same)}"] if same else []
         text = f"V {'; it '.join(outcomes)}. " if outcomes else ""
-        if others := len(rest) - len(same) - sum(len(states) for *_, states in changed[:_MOST_FOLDS]):
+        if others := len(rest) - len(same) - sum(len(states) for _, states in changed):
             text += f"{others:,} more backup{'s are' if others > 1 else ' is'} not shown."
         text = text.strip() + self.view.hint(" --detail full works them all.")
         opened = rest[:MOST_FOLDED] if self.view.can_unfold else []

@@ -17,7 +17,7 @@ from rltrace.slides.errata import stated
 from rltrace.slides.maps import whole_maps
 from rltrace.slides.opening import settings
 from rltrace.slides.prose import titled
-from rltrace.slides.results import greedy_path, has_greedy_policy, path_remark, with_greedy
+from rltrace.slides.results import greedy_path, has_greedy_policy, with_greedy
 from rltrace.slides.spelling import spelled_slide
 from rltrace.slides.steps import trail_text
 from rltrace.slides.tables import TableView, captioned
@@ -129,7 +129,7 @@ class SideBySide:
         if scenario.world.grid:
             greedy, caption = end.greedy if has_greedy_policy(end) else None, "V"
             caption = "largest Q" if scenario.algorithm.controls else caption
-            main = whole_maps(sheet, greedy, caption, greedy_path(end))[0]
+            main = whole_maps(sheet, greedy, caption, greedy_path(end).states)[0]
         elif has_greedy_policy(end):
             main = with_greedy(main, end)
         return [captioned(table, label) for table in (main, *labelled)]
@@ -141,12 +141,9 @@ class SideBySide:
             return []
         differing = [s for s in states if len({frozenset(end.greedy(s)) for end in ends}) > 1]
         where = f" in {listed(differing, 8)}" if any(differing) else ""
-        blocks = said(f"The greedy policies {f'differ{where}' if differing else 'are the same'}.")
-        for label, end in zip(self.labels, ends, strict=True):
-            blocks += [
-                block._replace(joins=True) for block in path_remark(end, greedy_path(end), f"{label}: ")
-            ]
-        return blocks
+        paths = [(label, greedy_path(end).remark) for label, end in zip(self.labels, ends, strict=True)]
+        verdict = f"The greedy policies {f'differ{where}' if differing else 'are the same'}."
+        return said(verdict, *(f"{label}: {remark}" for label, remark in paths if remark))
 
     def _parting_slide(self) -> Slide:
         if self.parting is None:

@@ -11,7 +11,7 @@ from rltrace.model.quantities import END, Quantity
 from rltrace.slides.blocks import GLUE, Block, Box, Role, Table, Tables, said, sentence
 from rltrace.slides.draft import Draft
 from rltrace.slides.grid_tables import grid_result, grid_tables
-from rltrace.slides.results import greedy_path, path_remark, with_greedy
+from rltrace.slides.results import greedy_path, with_greedy
 from rltrace.slides.steps import StepStory, episode_text, exploration_text, settings_text
 from rltrace.slides.tables import ROWS_IN_A_RESULT, TableView
 from rltrace.slides.typeset import Typesetter
@@ -78,7 +78,7 @@ def _result_tables(sheet: TableView) -> list[Table]:
     snapshot, scenario = sheet.snapshot, sheet.snapshot.scenario
     world = scenario.world
     if world.grid:
-        return grid_result(sheet, greedy_path(snapshot))
+        return grid_result(sheet, greedy_path(snapshot).states)
     tables = sheet.tables(scenario.tables, is_result=True)
     if not scenario.algorithm.controls or sheet.printed:
         return [*_picture(sheet), *tables]
@@ -161,7 +161,7 @@ def _result_draft(snapshot: LearningSnapshot, sheet: TableView) -> Draft:
     story = [block for model in frame.all(ImpliedModel) for block in _implied_model(model, sheet.view)]
     earlier, after = (
         [(0, sheet.before())] if sheet.changed else [],
-        path_remark(snapshot, greedy_path(snapshot)),
+        said(greedy_path(snapshot).remark),
     )
     return Draft(title, story, [], sheet, _result_tables, earlier, after)
 

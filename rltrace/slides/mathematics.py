@@ -81,7 +81,7 @@ class _Parser:
             return self.row(depth + 1)
         if command in ("frac", "tfrac", "dfrac"):
             return Node("frac", "", (self._atom(depth + 1), self._atom(depth + 1)))
-        if command in _OF_ONE:
+        if command in _OF_ONE and not self._take("["):
             return Node(command, "", (self._atom(depth + 1),))
         if command in _FUNCTIONS or command in _SPACES:
             return Node("function" if command in _FUNCTIONS else "space", command)

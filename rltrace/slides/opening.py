@@ -73,7 +73,7 @@ def settings(scenario: Scenario) -> str:
 
 
 def conventions(scenario: Scenario, most_states: int = 16) -> list[str]:
-    """Everything that somebody needs to know to get the same numbers."""
+    """Everything that somebody needs to know to get the same numbers, in the course's letters."""
     algorithm, ties = scenario.algorithm, scenario.ties
     lines = [algorithm.convention, *(line for key in scenario.keys for line in key.conventions(scenario))]
     lines += [store.about for store in scenario.stores.values()]
@@ -84,6 +84,7 @@ def conventions(scenario: Scenario, most_states: int = 16) -> list[str]:
         if algorithm.averages_next_action and not scenario.policy and "n" in schedule.counters:
             target = f"The target uses the {schedule.symbol} of the next choice in s′"
             lines.append(f"{target}; the step's own choice counts as made.")
+    lines = list(map(scenario.symbols.in_english, lines))
     if scenario.initial_policy or algorithm.improves_policy:
         first = scenario.initial_policy or uniform(scenario.world.legal)
         lines.append(f"The first policy is {_policy(first, scenario, most_states)}.")
@@ -161,6 +162,8 @@ def opening_blocks(scenario: Scenario, view: View, start: str = "") -> list[Bloc
         ),
         *verbatim(view.hint(changes and f"Changed from the file: {changes}."), "slip"),
         Block(sentence(settings(scenario), "strong"), heading=scenario.algorithm.heading),
-        said(" ".join([*conventions(scenario), start]).strip())[0]._replace(joins=True),
+        verbatim(" ".join([*conventions(scenario), scenario.symbols.in_english(start)]).strip())[0]._replace(
+            joins=True
+        ),
         *(Block(Tables([table])) for table in given),
     ]

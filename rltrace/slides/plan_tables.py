@@ -29,7 +29,7 @@ def _world(sheet: TableView, actions_in: ActionsIn | None = None) -> list[Table]
     world, backed_up = scenario.world, [cell.state for cell in sheet.changed]
     is_large = len(world.states) > ROWS_IN_A_STEP
     is_wanted = view.has_pictures or (bool(sheet.focus) and (view.is_staged or is_large))
-    if world.grid or not is_wanted or sheet.is_compared or sheet.snapshot.moment.kind == "start":
+    if world.grid or not is_wanted or sheet.snapshot.moment.kind == "start":
         return []
     chosen = (
         [(s, a) for s in world.states for a in actions_in(s)]
@@ -92,7 +92,7 @@ def improved_tables(sheet: TableView) -> list[Table]:
 def result_tables(sheet: TableView) -> list[Table]:
     snapshot, world = sheet.snapshot, sheet.snapshot.scenario.world
     greedy = None if sheet.printed else snapshot.greedy
-    tables = [*_world(sheet, greedy), *_values(sheet, greedy, "greedy", True, greedy_path(snapshot))]
+    tables = [*_world(sheet, greedy), *_values(sheet, greedy, "greedy", True, greedy_path(snapshot).states)]
     is_small = len(world.states) <= ROWS_IN_A_STEP and not sheet.view.has_pictures
     if world.has_actions and (not world.grid or is_small or sheet.view.detail == "full" or sheet.printed):
         tables += [

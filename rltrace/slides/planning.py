@@ -16,7 +16,7 @@ from rltrace.slides.draft import Draft
 from rltrace.slides.opening import setting_values
 from rltrace.slides.plan_remarks import horizon_of_sweep, horizons, loops_remark, way_to_the_fixed_point
 from rltrace.slides.plan_tables import improved_tables, result_tables, solution_tables, sweep_tables
-from rltrace.slides.results import greedy_path, path_remark
+from rltrace.slides.results import greedy_path
 from rltrace.slides.tables import ROWS_IN_A_STEP, TableView
 from rltrace.slides.typeset import Typesetter
 from rltrace.slides.view import View
@@ -150,7 +150,7 @@ def _draft(snapshot: PlanSnapshot, view: View) -> Draft:
     plan, (kind, number), scenario = snapshot.plan, snapshot.moment, snapshot.scenario
     typesetter, sheet = Typesetter(scenario, view.notation), TableView(snapshot, view)
     if kind == "end":
-        after = path_remark(snapshot, greedy_path(snapshot)) + horizons(snapshot) + loops_remark(snapshot)
+        after = said(greedy_path(snapshot).remark) + horizons(snapshot) + loops_remark(snapshot)
         return Draft("Result", [], [], sheet, result_tables, after=after)
     if kind == "start":
         return Draft("", [], [], sheet, None if scenario.algorithm.improves_policy else solution_tables)

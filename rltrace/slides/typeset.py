@@ -119,8 +119,10 @@ class Typesetter:
             for span in quantity_spans(Quantity(cell.name, state, action))
         ]
 
-    def symbols(self, term: Term, marks: Marks = Marks(), first_reward: int = 1) -> list[Span]:
-        rewards = count(first_reward)
+    def symbols(self, term: Term, marks: Marks = Marks(), last_step: int = 0) -> list[Span]:
+        """`last_step` is the number of the step whose reward comes last in a sum, if that is known."""
+        steps = sum(operand.role == "rewards" for operand in term.walk())
+        rewards = count(last_step + 1 - steps if last_step else 1)
         alpha = self.scenario.alpha.symbol if self.scenario.alpha else "α"
         is_over_actions, is_over_outcomes = term.find("values"), term.find("next_values")
 
@@ -132,6 +134,12 @@ class Typesetter:
                 return [Span("π")]
             if role in _SYMBOLS or role == "alpha":
                 return [Span(_SYMBOLS.get(role, alpha))]
+            if cell and role == "next_value" and steps and last_step:
+                pair = [
+                    self.indexed(letter, last_step + 1)
+                    for letter in ("sa" if self.scenario.algorithm.controls else "s")
+                ]
+                return [Span(cell.name), Span(f"({','.join(pair)})")]
             if cell and role == "values":
                 return [Span(f"{cell.name}(s,"), Span(cell.action, "name"), Span(")")]
             if cell:
@@ -148,10 +156,10 @@ class Typesetter:
         )
 
     def formula(
-        self, cell: Quantity, term: Term, sign: str = ":=", marks: Marks = Marks(), first_reward: int = 1
+        self, cell: Quantity, term: Term, sign: str = ":=", marks: Marks = Marks(), last_step: int = 0
     ) -> Equation:
         left = inked(self._generic(cell), WRITTEN if cell in marks.written else "")
-        return Equation(left, sign, self.symbols(self.shaped(term), marks, first_reward))
+        return Equation(left, sign, self.symbols(self.shaped(term), marks, last_step))
 
     def _numbers(
         self, term: Term, marks: Marks, unknowns: bool = False, expanded: bool = False
@@ -190,11 +198,11 @@ class Typesetter:
         return Equation(left, sign, spans, result=[Span(f" {equals}{GLUE}"), answer])
 
     def ruled_line(
-        self, name: Quantity, term: Term, value: Number, sign: str, marks: Marks, first_reward: int = 1
+        self, name: Quantity, term: Term, value: Number, sign: str, marks: Marks, last_step: int = 0
     ) -> Equation:
         """The line, under the same in symbols."""
         line = self.line(name, term, value, sign, marks=marks)
-        return line._replace(rule=self.formula(name, term, sign, marks, first_reward))
+        return line._replace(rule=self.formula(name, term, sign, marks, last_step))
 
     def equation(self, name: Quantity, term: Term) -> Equation:
         """With the cells that it reads as unknowns."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rltrace.model.events import Frame, Update
+from rltrace.model.events import EpisodeEnd, Frame, Transition, Update
 from rltrace.model.method import Holds
 from rltrace.model.scenario import Scenario
 from rltrace.model.terms import Term
@@ -43,22 +43,24 @@ class Working:
         self._shown = set[str]()
         self._has_shown_a_return = False
 
+    @property
+    def _last_step(self) -> int:
+        """Its number, as the course counts."""
+        step, end = self.frame.first(Transition), self.frame.first(EpisodeEnd)
+        within_episode = step.turn if step else end.length if end else 0
+        return within_episode if self.typesetter.course.counts_from_zero else self.frame.steps
+
     def _part_line(self, named: Term, marks: Marks) -> Equation:
-        typesetter, first_reward = self.typesetter, 1
-        line = typesetter.part_line(named, marks)
-        if (
-            named.role == "g"
-            and not self._has_shown_a_return
-            and named.find("gamma")
-            and not named.find("next_return")
-        ):
+        line = self.typesetter.part_line(named, marks)
+        is_whole_return = named.role == "g" and named.find("gamma") and not named.find("next_return")
+        if is_whole_return and not self._has_shown_a_return:
             self._has_shown_a_return = True
-            last = len(self.frame.trail) if typesetter.course.counts_from_zero else self.frame.steps
-            first_reward = last + 1 - sum(operand.role == "rewards" for operand in named.walk())
         elif named.role not in ("delta", "target"):
             return line
         assert named.cell
-        return line._replace(rule=typesetter.formula(named.cell, named.children[0], "=", marks, first_reward))
+        return line._replace(
+            rule=self.typesetter.formula(named.cell, named.children[0], "=", marks, self._last_step)
+        )
 
     def _lines(self, group: Group) -> list[Equation]:
         typesetter, lines = self.typesetter, list[Equation]()
@@ -77,7 +79,9 @@ class Working:
             if is_a_count or (term.find("probabilities") and not term.find("alpha")):
                 lines.append(typesetter.line(update.cell, term, update.new, marks=marks))
             else:
-                lines.append(typesetter.ruled_line(update.cell, term, update.new, ":=", marks))
+                lines.append(
+                    typesetter.ruled_line(update.cell, term, update.new, ":=", marks, self._last_step)
+                )
         return lines
 
     def blocks(self, groups: Sequence[Group], stage: int) -> list[Block]:

@@ -16,7 +16,7 @@ from rltrace.model.quantities import Ask
 from rltrace.model.scenario import Scenario
 from rltrace.slides.blocks import Block, Box, Slide, Table, Tables, said
 from rltrace.slides.opening import conventions, map_blocks, settings
-from rltrace.slides.prose import titled
+from rltrace.slides.prose import titled, verbatim
 from rltrace.slides.spelling import spelled, spelled_quantity
 from rltrace.slides.tables import TableView, captioned, given_tables, has_untried_cells
 from rltrace.slides.view import Medium, View
@@ -94,7 +94,7 @@ def _starting_tables(scenario: Scenario) -> list[Table]:
 
 def problem_blocks(scenario: Scenario, medium: Medium = Medium.TEXT) -> list[Block]:
     world, algorithm = scenario.world, scenario.algorithm
-    rules = conventions(scenario, most_states=len(world.states))
+    rules, in_english = conventions(scenario, most_states=len(world.states)), scenario.symbols.in_english
     if not algorithm.is_bandit and not world.grid:
         ends = scenario.terminal_states
         rules.append(f"Terminal, and worth 0: {listed(ends)}." if ends else "No state is terminal.")
@@ -103,15 +103,15 @@ def problem_blocks(scenario: Scenario, medium: Medium = Medium.TEXT) -> list[Blo
     if algorithm.averages_next_action and scenario.exploration and not scenario.policy:
         rule, schedule = scenario.exploration
         whose = "the target's" if "n" in schedule.counters else "the step's own"
-        rules = [each for each in rules if each != rule.convention]
-        rules.append(f"With {whose} {schedule.symbol}, {rule.formula}")
+        rules = [each for each in rules if each != in_english(rule.convention)]
+        rules.append(in_english(f"With {whose} {schedule.symbol}, {rule.formula}"))
     if has_untried_cells(scenario):
         rules.append("A value in ( ) has no return behind it yet.")
     given = [_steps(scenario)] if scenario.episodes else [] if world.grid else [_model(scenario)]
     blocks = [
         *map_blocks(scenario, View(medium=medium), is_whole=algorithm.plans),
         *said(settings(scenario), style="strong"),
-        said(" ".join(rules))[0]._replace(joins=True),
+        verbatim(" ".join(rules))[0]._replace(joins=True),
         *(
             Block(Tables(tables))
             for tables in (_starting_tables(scenario), given_tables(scenario), given)
