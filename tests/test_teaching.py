@@ -42,6 +42,16 @@ def test_a_table_that_did_not_change_is_not_repeated():
     assert run.render("beamer").count("\\begin{frame}") <= 15
 
 
+def test_an_episode_end_that_changes_nothing_has_a_frame_only_if_it_is_cut_off():
+    frames = cli("run", "experiment-step-size", "--format=beamer").text.split("\\begin{frame}")
+    [ending] = [frame for frame in frames if "Episode 1:" in frame or "Episode 2:" in frame]
+    assert "it is cut off" in ending and "tikzpicture" in ending and "tabular" not in ending
+
+
+def test_a_result_with_a_wide_picture_is_one_frame():
+    assert cli("run", "random-walk-traces", "--format=beamer").text.count("Result after 3 steps") == 1
+
+
 def test_titles_say_what_happens():
     titles = [
         slide.title

@@ -99,7 +99,8 @@ class _Overlays:
         story = f"\\rlstory{{{board.story_width:.1f}em}}{{{self._text(board.story)}}}" if board.story else ""
         side, below = [tables, story], self._text(self.frame.below)
         if board.has_tables_below:
-            side, below = [], f"\\rlaside{{{below}}}{{\\rlabove{{{tables}}}}}"
+            stacked = f"\\rlabove{{{tables}}}"
+            side, below = [], f"\\rlaside{{{below}}}{{{stacked}}}" if below else f"\\centerline{{{stacked}}}"
         elif board.layout is Layout.TEXT_BESIDE:
             side, below = [tables, f"\\rlstory{{{board.text_width:.1f}em}}{{{below}}}"], ""
         beside = _ABOVE.join(filter(None, side))

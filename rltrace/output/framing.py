@@ -166,9 +166,11 @@ def _filled(board: Board, blocks: Sequence[Block], stages: range) -> list[Frame]
             frames.append(Frame(board, rules_once(below), range(start, following + is_same_stage)))
             below, start = carried, following
             is_full = board.height_with([*below, block]) > HEIGHT
+            # A report needs its board once, but a few last lines look lost without their picture.
+            is_spare = stages.stop == 1 and (board.tables or board.height_with(parts[index:]) > HEIGHT)
             if block.is_working and board.height_with([*story, *below, block]) <= HEIGHT:
                 below[:0] = story
-            elif not block.is_working and (stages.stop == 1 or is_full or isinstance(block.content, Tables)):
+            elif not block.is_working and (is_spare or is_full or isinstance(block.content, Tables)):
                 board = Board()
         below.append(block)
     return (
@@ -193,8 +195,11 @@ def _cost(frames: Sequence[Frame]) -> float:
 def _best(scene: Scene, story: Sequence[Block], blocks: Sequence[Block], stages: range) -> list[Frame]:
     """There are none if the board cannot stand in one frame."""
     plain = Board(scene.pictures, scene.tables)
+    is_wide = bool(scene.pictures) and not plain.fits
     boards = [*([replace(plain, story=story)] if story and scene.pictures else []), plain]
-    boards += [replace(plain, layout=Layout.TABLES_BELOW)] if scene.tables and (story or blocks) else []
+    boards += (
+        [replace(plain, layout=Layout.TABLES_BELOW)] if scene.tables and (story or blocks or is_wide) else []
+    )
     boards += [replace(plain, layout=Layout.TEXT_BESIDE)] if scene.pictures else []
     boards += [replace(board, has_a_column=True) for board in boards] if scene.tables[1:] else []
     best, lowest = list[Frame](), math.inf

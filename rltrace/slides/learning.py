@@ -96,6 +96,11 @@ def _tables_while_waiting(sheet: TableView) -> list[Table]:
     return [*_picture(sheet), *(sheet.tables(["Q"]) if scenario.algorithm.controls else [])]
 
 
+def _picture_alone(sheet: TableView) -> list[Table]:
+    """No table has changed, so none is shown again."""
+    return [table for table in _tables(sheet)[:1] if table.picture and sheet.view.has_pictures]
+
+
 def _as_story(blocks: Sequence[Block]) -> list[Block]:
     return [block._replace(role=Role.STORY) for block in blocks]
 
@@ -147,7 +152,7 @@ def _episode_draft(snapshot: LearningSnapshot, end: EpisodeEnd, sheet: TableView
         _as_story(story),
         [],
         sheet,
-        _tables if sheet.changed else None,
+        _tables if sheet.changed else _picture_alone if story else None,
         earlier=[(0, replace(sheet.before(), taken=sheet.taken))],
         after=_policy_after_episode(snapshot, view) if is_improved else [],
         settings=settings_text(snapshot, view.notation) if sheet.changed else "",
