@@ -92,8 +92,6 @@ def main() -> None:
         # Greek letters must not depend on the locale.
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    # A run makes many small objects and hardly any cycles.
-    gc.set_threshold(100_000, 20, 100)
     atexit.register(gc.freeze)  # Nothing needs collecting on the way out.
     # Idle threads of NumPy's own would take the cores from those of an experiment.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

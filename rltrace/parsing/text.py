@@ -28,10 +28,11 @@ _INDENT = re.compile(r"^[ \t]*(?=[^\s#])", re.MULTILINE)
 _CURLY = r"""[“„]([^“”"\n]*)[”“"]|‘((?:[^‘’\n]|’’)*)’"""
 _LINE_START = r"^ *(?:- +)*"
 # Curly quotes are quotes only around a whole key or value. Inside a sentence they are text.
-_QUOTED_KEY = re.compile(rf"({_LINE_START})(?:{_CURLY})(?= *:)", re.MULTILINE)
-_QUOTED_VALUE = re.compile(rf"({_LINE_START}(?:[^:\n]+: +)?)(?:{_CURLY})(?= *(?:#.*)?$)", re.MULTILINE)
-_FLOW_LINE = re.compile(rf"{_LINE_START}(?:[^:\n]+: +)?[\[{{].*", re.MULTILINE)
-_QUOTED_IN_FLOW = re.compile(rf"([\[{{,:] *)(?:{_CURLY})(?= *[,:\]}}])")
+# Few files have any, so these patterns are compiled only when they are used.
+_QUOTED_KEY = rf"(?m)({_LINE_START})(?:{_CURLY})(?= *:)"
+_QUOTED_VALUE = rf"(?m)({_LINE_START}(?:[^:\n]+: +)?)(?:{_CURLY})(?= *(?:#.*)?$)"
+_FLOW_LINE = rf"(?m){_LINE_START}(?:[^:\n]+: +)?[\[{{].*"
+_QUOTED_IN_FLOW = rf"([\[{{,:] *)(?:{_CURLY})(?= *[,:\]}}])"
 
 
 def read_text(path: Path, errors: Literal["strict", "replace"] = "strict") -> str:
@@ -81,9 +82,9 @@ def as_typed_for_yaml(name: str, text: str) -> Source:
         text = text.replace("\t", "  ")
     if not text.isascii():
         text = _BULLET.sub(r"\1-", text)
-    if re.search("[“„‘]", text):
-        text = _QUOTED_VALUE.sub(_straight, _QUOTED_KEY.sub(_straight, text))
-        text = _FLOW_LINE.sub(lambda line: _QUOTED_IN_FLOW.sub(_straight, line[0]), text)
+    if any(quote in text for quote in "“„‘"):
+        text = re.sub(_QUOTED_VALUE, _straight, re.sub(_QUOTED_KEY, _straight, text))
+        text = re.sub(_FLOW_LINE, lambda line: re.sub(_QUOTED_IN_FLOW, _straight, line[0]), text)
     return Source(name, text)
 
 
