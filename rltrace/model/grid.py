@@ -18,6 +18,8 @@ _MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1))  # clockwise from up, as the arrows
 
 @dataclass(frozen=True)
 class GridRules:
+    """A map, and what a move on it does."""
+
     marks: list[list[str]]
     payoffs: dict[Position, Fraction]
     directions: dict[str, int]  # action → its place in ARROWS

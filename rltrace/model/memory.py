@@ -22,6 +22,8 @@ def counts_of(table: str, scenario: Scenario) -> str:
 
 @dataclass
 class Memory:
+    """The tables of a run, as they stand."""
+
     tables: dict[str, Rows]
     is_exact: bool = True
 

@@ -132,6 +132,8 @@ POSITIVE = Range(sys.float_info.min, sys.float_info.max, "every bound", "be abov
 
 @dataclass(frozen=True)
 class Schedule:
+    """A setting that may change as the run goes on."""
+
     symbol: str  # α, η, ε or τ
     text: str
     expression: Expression

@@ -38,6 +38,8 @@ class Grid(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class World:
+    """The states and actions, with their outcomes where these are known."""
+
     states: tuple[str, ...]  # in table order, without the terminal ones
     terminal: tuple[str, ...]
     actions: tuple[str, ...]

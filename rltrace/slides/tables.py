@@ -20,7 +20,7 @@ ROWS_IN_A_STEP, ROWS_IN_A_RESULT, COLUMNS = 14, 60, 24
 _ROWS_BESIDE_A_PICTURE = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class TableView:
     """The tables of a snapshot, as one stage of a slide shows them."""
 
