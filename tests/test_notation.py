@@ -107,6 +107,7 @@ def about(text, format_name="plain"):
     ("typed", "plain"),
     [
         (r"$V_{k+1}(s) \gets \gamma^2$", "Vₖ₊₁(s) ← γ²"),
+        (r"$r + \gamma \max_a Q$", "r + γ maxₐ Q"),
         (r"$\max_a Q(s',a)$ is **bold**", "maxₐ Q(s′,a) is bold"),
         (r"$\frac{1}{1-\gamma}$", "1/(1 − γ)"),
         (r"\$x\$ and \*\*y\*\*", "$x$ and **y**"),

@@ -119,7 +119,9 @@ def as_plain(node: Node) -> str:
             for child, own in zip(node.children, parts, strict=True):
                 part = f"({own})" if child.kind == "frac" and parts[1:] else own
                 is_between = part in _SPACED and text[-1:] not in ("", " ", "(", "[", ":")
-                needs_space = is_between or part == ":" or (text.endswith(_FUNCTIONS) and part[:1].isalnum())
+                joins_words = text[-1:].isalnum() and part[:1].isalnum()
+                is_at_a_function = text.endswith(_FUNCTIONS) or part.startswith(_FUNCTIONS)
+                needs_space = is_between or part == ":" or (joins_words and is_at_a_function)
                 text += " " * needs_space + part + " " * (is_between or text[-1:] + part == ":=")
             return text
         case "scripts":
