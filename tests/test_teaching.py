@@ -5,6 +5,7 @@ import re
 import pytest
 
 import rltrace
+from rltrace.model.episode import Episode
 from rltrace.output.staging import staged_lines
 from rltrace.output.terminal import as_text
 from rltrace.slides.blocks import Role, Sentence
@@ -50,6 +51,14 @@ def test_an_episode_end_that_changes_nothing_has_a_frame_only_if_it_is_cut_off()
 
 def test_a_result_with_a_wide_picture_is_one_frame():
     assert cli("run", "random-walk-traces", "--format=beamer").text.count("Result after 3 steps") == 1
+
+
+def test_a_slide_does_not_go_through_all_the_episodes(monkeypatch):
+    looks = []
+    monkeypatch.setattr(Episode, "has_draws", property(looks.append))
+    episodes = ["c, eat, 0, END"] * 100
+    assert "Step 100:" in rltrace.replay("sarsa-lecture", episodes=episodes, detail="full").render()
+    assert len(looks) < 10 * len(episodes)
 
 
 def test_titles_say_what_happens():

@@ -52,16 +52,21 @@ def _policy(policy: Policy, scenario: Scenario, most: int) -> str:
     return listed(map(entry, policy), most)
 
 
+def constants_of(scenario: Scenario) -> dict[str, str]:
+    """The settings that are plain numbers, by their symbols."""
+    return {
+        key.symbol: in_full(Fraction(scenario[key]))
+        for key in scenario.keys
+        if key.symbol and scenario[key] is not None
+    }
+
+
 def setting_values(scenario: Scenario) -> dict[str, str]:
     steps, draws = scenario.forced_steps, scenario.algorithm.draws
     is_seeded = scenario.has_draws or any(
         len(scenario[d.key] or ()) < steps * d.per_step(scenario) for d in draws
     )
-    numbers = {
-        key.symbol: in_full(Fraction(scenario[key]))
-        for key in scenario.keys
-        if key.symbol and scenario[key] is not None
-    }
+    numbers = constants_of(scenario)
     discount = {symbol: numbers.pop(symbol) for symbol in numbers.keys() & {GAMMA.symbol}}
     schedules = {schedule.symbol: schedule.text for schedule in scenario.schedules}
     return discount | schedules | numbers | ({"seed": str(scenario.seed)} if is_seeded else {})

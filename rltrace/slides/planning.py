@@ -13,7 +13,7 @@ from rltrace.model.world import World
 from rltrace.slides.backups import Backup, Sweep, factored
 from rltrace.slides.blocks import GLUE, Block, Equation, Equations, Role, Span, Tables, said, sentence
 from rltrace.slides.draft import Draft
-from rltrace.slides.opening import setting_values
+from rltrace.slides.opening import constants_of
 from rltrace.slides.plan_remarks import horizon_of_sweep, horizons, loops_remark, way_to_the_fixed_point
 from rltrace.slides.plan_tables import improved_tables, result_tables, solution_tables, sweep_tables
 from rltrace.slides.results import greedy_path
@@ -181,5 +181,5 @@ def _draft(snapshot: PlanSnapshot, view: View) -> Draft:
 def planning_draft(snapshot: PlanSnapshot, view: View) -> Draft:
     draft = _draft(snapshot, view)
     return draft._replace(
-        settings=f"γ{GLUE}={GLUE}{setting_values(snapshot.scenario)['γ']}" if draft.title else ""
+        settings=f"γ{GLUE}={GLUE}{constants_of(snapshot.scenario)['γ']}" if draft.title else ""
     )

@@ -9,7 +9,7 @@ from rltrace.model.numbers import Notation, Number, subscripted
 from rltrace.model.quantities import Quantity
 from rltrace.model.scenario import Scenario
 from rltrace.slides.blocks import GLUE, Block, Role, Sentence, Span, sentence
-from rltrace.slides.opening import setting_values
+from rltrace.slides.opening import constants_of
 from rltrace.slides.typeset import Typesetter
 from rltrace.slides.view import View
 
@@ -43,7 +43,7 @@ def settings_text(snapshot: LearningSnapshot, notation: Notation) -> str:
         any("t" in each.counters for each in scenario.schedules)
         or not scenario.symbols.course.counts_from_zero
     )
-    alpha, constants = snapshot.working(Quantity("alpha")), setting_values(scenario)
+    alpha, constants = snapshot.working(Quantity("alpha")), constants_of(scenario)
     parts = [
         _is("t", str(frame.steps)) if is_step and has_t else "",
         _is("k", str(frame.episodes)) if is_step and counts_episodes else "",
