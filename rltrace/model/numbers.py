@@ -93,6 +93,10 @@ class Shown(NamedTuple):
     def sign(self) -> str:
         return "=" if self.is_exact else "≈"
 
+    @property
+    def in_words(self) -> str:
+        return self.text if self.is_exact else f"about {self.text}"
+
 
 class Notation(NamedTuple):
     digits: int = 4

@@ -146,6 +146,11 @@ class Scenario:
         return min(self.max_steps or limits.EPISODE_STEPS, limits.STEPS + 1)
 
     @property
+    def has_action_values(self) -> bool:
+        """Then it has greedy actions too."""
+        return self.world.has_actions and not self.algorithm.predicts
+
+    @property
     def makes_sweeps(self) -> bool:
         return bool(self.sweeps or self.tolerance) or self.algorithm.ends_at_fixed_point
 

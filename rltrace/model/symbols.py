@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 _GREEK = (
     "α alpha β beta γ gamma δ delta ε varepsilon ϵ epsilon ζ zeta η eta θ theta ι iota κ kappa λ lambda "
@@ -22,6 +22,9 @@ LETTER_OF = {
 }
 
 
+Column = TypeVar("Column")
+
+
 class Course(NamedTuple):
     """How a course writes a step and an update."""
 
@@ -32,6 +35,10 @@ class Course(NamedTuple):
     counts_from_zero: bool = False  # Each episode starts in S₀, and its first reward is R₁.
     mixes_in_sample: bool = False  # An update is (1 − α)·old + α·sample.
     has_reward_last: bool = False  # A step is (s, a, s′, r).
+
+    def outcome_columns(self, reward: Column, next_state: Column) -> dict[str, Column]:
+        """By their titles, in the course's order."""
+        return {"s′": next_state, "r": reward} if self.has_reward_last else {"r": reward, "s′": next_state}
 
 
 NOTATIONS = {

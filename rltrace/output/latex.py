@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rltrace.drawing.scenes import Picture, still
 from rltrace.output.equations import rules_once
-from rltrace.output.measures import GAP, SMALLEST_SCALE, shelves, table_size
+from rltrace.output.measures import GAP, SMALLEST_SCALE, in_rows, shelves, table_size
 from rltrace.output.tex_blocks import MACROS, blocks_text, spans_text, table_text, text_of
 from rltrace.output.tex_text import escaped
 from rltrace.output.tikz import tikz
@@ -37,14 +37,7 @@ def _tables(content: Tables) -> str:
     for shelf in shelves([versions[0].item for versions in scene.tables], _WIDTH, _TALLEST_TABLE):
         text = "\\rlbeside\n".join(map(table_text, shelf))
         items.append((f"\\rlmiddle{{{text}}}", sum(table_size(table).real + GAP for table in shelf) - GAP))
-    rows: list[list[str]] = []
-    used = float(_WIDTH)
-    for text, width in items:
-        if used + width > _WIDTH:
-            rows.append([])
-            used = 0
-        rows[-1].append(text)
-        used += width + GAP
+    rows = in_rows(items, _WIDTH)
     return "\\rlgap\n".join("\\rlrow{" + "\\rlbeside\n".join(row) + "}\n" for row in rows)
 
 

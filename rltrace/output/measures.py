@@ -1,7 +1,8 @@
 """How much room blocks take, in ems. These are estimates: TeX or the browser mends what they miss."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from rltrace.drawing.shapes import LINE_HEIGHT, text_width
 from rltrace.output.equations import columns_of
@@ -13,6 +14,7 @@ SMALLEST_SCALE = 0.8  # of a picture
 _ROW, _PADDING, _CHARACTER, _PARAGRAPH_GAP = 1.32, 0.9, 0.54, 0.45
 _ANY_HEIGHT = 1000
 _RUNNING_TEXT = 0.96  # A sentence is narrower than the estimate for a label.
+Item = TypeVar("Item")
 
 
 def table_size(table: Table) -> complex:
@@ -28,6 +30,19 @@ def table_size(table: Table) -> complex:
     return complex(max(width, text_width(table.caption) * _RUNNING_TEXT), line_count(table) * _ROW + 0.3)
 
 
+def in_rows(items: Iterable[tuple[Item, float]], width: float) -> list[list[Item]]:
+    """Each item comes with its own width, and starts a new row if this one has no room for it."""
+    rows: list[list[Item]] = []
+    used = width
+    for item, own_width in items:
+        if used + own_width > width:
+            rows.append([])
+            used = 0
+        rows[-1].append(item)
+        used += own_width + GAP
+    return rows
+
+
 def shelves(tables: Sequence[Table], width: float, height: float) -> list[list[Table]]:
     """The tables that stand side by side. One that is too wide or too tall is cut into pieces."""
 
@@ -36,17 +51,11 @@ def shelves(tables: Sequence[Table], width: float, height: float) -> list[list[T
         label = min(characters[0] * _CHARACTER, width / 2)
         return label + sum(characters[1:]) * _CHARACTER + _PADDING * len(characters) <= width
 
-    rows: list[list[Table]] = []
-    used = width
+    pieces: list[Table] = []
     for table in tables:
         parts = [table] if table_size(table).real <= width else split_columns(table, fits)
-        for piece in (piece for part in parts for piece in split_rows(part, int(height / _ROW) - 1)):
-            if used + table_size(piece).real > width:
-                rows.append([])
-                used = 0
-            rows[-1].append(piece)
-            used += table_size(piece).real + GAP
-    return rows
+        pieces += [piece for part in parts for piece in split_rows(part, int(height / _ROW) - 1)]
+    return in_rows(((piece, table_size(piece).real) for piece in pieces), width)
 
 
 def _math_width(spans: Sequence[Span]) -> float:

@@ -36,7 +36,7 @@ def quantities_of(scenario: Scenario) -> dict[str, Axes]:
         known["R"] = Axes.PAIR if world.has_actions else Axes.STATE
     if world.has_actions:
         known["pi"] = Axes.PAIR
-    if world.has_actions and not algorithm.predicts:
+    if scenario.has_action_values:
         known |= {"Q": Axes.PAIR, "greedy": Axes.STATE}
     if algorithm.improves_policy:
         known["policy"] = Axes.STATE

@@ -38,7 +38,7 @@ def _letters_in_use(scenario: Scenario) -> list[str]:
     letters = [name.rstrip("12") for name in scenario.tables] + ["s", "a", "r", "V"]
     letters += [key.symbol for key in scenario.keys if key.symbol and scenario[key] is not None]
     letters += [schedule.symbol.replace("η", "α") for schedule in scenario.schedules]
-    letters += ["Q"] if scenario.world.has_actions and not scenario.algorithm.predicts else []
+    letters += ["Q"] if scenario.has_action_values else []
     return list(dict.fromkeys([*letters, *(["g"] if scenario.algorithm.averages_returns else [])]))
 
 

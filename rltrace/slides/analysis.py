@@ -15,7 +15,7 @@ from rltrace.slides.opening import settings, world_blocks
 from rltrace.slides.plan_remarks import loops_remark
 from rltrace.slides.prose import paragraphs, titled
 from rltrace.slides.spelling import spelled_slide
-from rltrace.slides.tables import ROWS_IN_A_RESULT, TableView, captioned, with_column
+from rltrace.slides.tables import ROWS_IN_A_RESULT, TableView, captioned, part_of, with_column
 from rltrace.slides.typeset import Typesetter
 from rltrace.slides.view import View
 
@@ -169,7 +169,7 @@ def _rewards(analysis: Analysis, view: View) -> list[Block]:
         total = " + ".join(products if len(products) <= 4 else [*products[:3], "…"])
         return [Box(str(Cell("R", s, a))), Box(total), Box(notation.value(world.expected_reward(s, a)).text)]
 
-    caption = f"{len(shown)} of {len(pairs):,} pairs" if len(shown) < len(pairs) else ""
+    caption = part_of(len(shown), len(pairs), "pairs")
     return [Block(Tables([Table(["", "Σ P·R", "="], [row(*pair) for pair in shown], caption)]))]
 
 

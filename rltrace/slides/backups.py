@@ -149,10 +149,6 @@ class Sweep:
             blocks.append(Block(Equations(lines), stage, (), False, [update], Role.WORKING, folded, heading))
         return blocks + self._the_rest(len(blocks))
 
-    def _about(self, value: Number) -> str:
-        shown = self.view.notation.value(value)
-        return shown.text if shown.is_exact else f"about {shown.text}"
-
     def _the_rest(self, stage: int) -> list[Block]:
         worked = {backup.update.cell.state for backup in self.worked}
         rest = [s for s in self.world.states if s not in worked]
@@ -161,7 +157,8 @@ class Sweep:
         becoming, same = dict[str, list[str]](), list[str]()
         for (old, new), group in self.alike.items() if self.is_sweep else ():
             if states := [s for s in group if s not in worked]:
-                (same if old == new else becoming.setdefault(self._about(new), [])).extend(states)
+                shown = self.view.notation.value(new).in_words
+                (same if old == new else becoming.setdefault(shown, [])).extend(states)
         changed = sorted(becoming.items(), key=lambda item: -len(item[1]))[:_MOST_FOLDS]
         outcomes = [f"becomes {value} in {_few(states)}" for value, states in changed]
         outcomes += [f"stays as it is in {_few(same)}"] if same else []

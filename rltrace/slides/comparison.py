@@ -17,7 +17,7 @@ from rltrace.slides.errata import stated
 from rltrace.slides.maps import whole_maps
 from rltrace.slides.opening import settings
 from rltrace.slides.prose import titled
-from rltrace.slides.results import greedy_path, has_greedy_policy, with_greedy
+from rltrace.slides.results import greedy_path, with_greedy
 from rltrace.slides.spelling import spelled_slide
 from rltrace.slides.steps import trail_text
 from rltrace.slides.tables import TableView, captioned
@@ -127,17 +127,17 @@ class SideBySide:
         sheet, scenario = TableView(end, self.view), end.scenario
         main, *labelled = sheet.tables([scenario.algorithm.main_table, *scenario.labelled_tables], True)
         if scenario.world.grid:
-            greedy, caption = end.greedy if has_greedy_policy(end) else None, "V"
+            greedy, caption = end.greedy if scenario.has_action_values else None, "V"
             caption = "largest Q" if scenario.algorithm.controls else caption
             main = whole_maps(sheet, greedy, caption, greedy_path(end).states)[0]
-        elif has_greedy_policy(end):
+        elif scenario.has_action_values:
             main = with_greedy(main, end)
         return [captioned(table, label) for table in (main, *labelled)]
 
     def _policies(self) -> list[Block]:
         ends = self.comparison.ends
         states = ends[0].scenario.world.states
-        if not all(has_greedy_policy(end) and end.scenario.world.states == states for end in ends):
+        if not all(end.scenario.has_action_values and end.scenario.world.states == states for end in ends):
             return []
         differing = [s for s in states if len({frozenset(end.greedy(s)) for end in ends}) > 1]
         where = f" in {listed(differing, 8)}" if any(differing) else ""

@@ -38,7 +38,7 @@ def history_slide(
     earlier = (
         f"After {count - len(found):,} earlier updates it was" if count > len(found) else "It started at"
     )
-    blocks = said(f"{earlier} {'' if first.is_exact else 'about '}{first.text}.")
+    blocks = said(f"{earlier} {first.in_words}.")
     for index, (moment, update) in enumerate(found):
         if update.term is None:
             blocks += said(f"{moment}: it is set to {notation.value(update.new).text}.")

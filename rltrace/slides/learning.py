@@ -13,7 +13,7 @@ from rltrace.slides.draft import Draft
 from rltrace.slides.grid_tables import grid_result, grid_tables
 from rltrace.slides.results import greedy_path, with_greedy
 from rltrace.slides.steps import StepStory, episode_text, exploration_text, settings_text
-from rltrace.slides.tables import ROWS_IN_A_RESULT, TableView
+from rltrace.slides.tables import ROWS_IN_A_RESULT, TableView, captioned, part_of
 from rltrace.slides.typeset import Typesetter
 from rltrace.slides.view import View
 from rltrace.slides.working import Group, Working, groups_of, marks_of
@@ -50,11 +50,9 @@ def _implied_model(model: ImpliedModel, view: View) -> list[Block]:
         for (r, s2), count in counts.items()
     ]
     shown = rows[: view.most(ROWS_IN_A_RESULT)]
-    caption = "The model that the episodes imply" + (
-        f" ({len(shown)} of {len(rows):,} rows)" if shown != rows else ""
-    )
-    table = Block(Tables([Table(["s", "r", "s′", "seen"], shown, caption)]))
-    return [table, *said("V solves V(s) = Σ p·(r + γ·V(s′)) for this model, in all states at once:")]
+    table = Table(["s", "r", "s′", "seen"], shown, part_of(len(shown), len(rows), "rows"))
+    block = Block(Tables([captioned(table, "The model that the episodes imply")]))
+    return [block, *said("V solves V(s) = Σ p·(r + γ·V(s′)) for this model, in all states at once:")]
 
 
 def _picture(sheet: TableView, chosen: Sequence[tuple[str, str]] = ()) -> list[Table]:

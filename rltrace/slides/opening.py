@@ -96,7 +96,7 @@ def conventions(scenario: Scenario, most_states: int = 16) -> list[str]:
     if scenario.policy:
         fixed = _policy(scenario.policy, scenario, most_states)
         lines.append(f"The {'target ' if scenario.exploration else ''}policy is {fixed}.")
-    if not algorithm.predicts and scenario.world.has_actions:
+    if scenario.has_action_values:
         columns = {action: index for index, action in enumerate(scenario.world.actions)}
         is_as_shown = all(
             list(own) == sorted(own, key=columns.__getitem__) for own in set(scenario.world.legal.values())

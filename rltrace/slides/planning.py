@@ -71,9 +71,7 @@ def _system(snapshot: PlanSnapshot, view: View, typesetter: Typesetter) -> tuple
     )
     blocks.append(Block(Equations(rows)))
     if left_out := len(states) - len(updates):
-        text = f"… and {left_out:,} more equation{'s' * (left_out > 1)}"
-        text += view.hint(", which --detail full shows") + "."
-        blocks.append(Block(sentence(text, "muted"), folded=folded))
+        blocks.append(Block(sentence(view.and_more(left_out, "equation"), "muted"), folded=folded))
     if (
         snapshot.scenario.gamma == 1
         and snapshot.plan.policy
@@ -155,8 +153,7 @@ def _draft(snapshot: PlanSnapshot, view: View) -> Draft:
     if kind == "start":
         return Draft("", [], [], sheet, None if scenario.algorithm.improves_policy else solution_tables)
     if plan.kind is PlanKind.SWEEP:
-        shown = view.notation.value(plan.change)
-        change = f"The largest change in this sweep is {'' if shown.is_exact else 'about '}{shown.text}."
+        change = f"The largest change in this sweep is {view.notation.value(plan.change).in_words}."
         draft = _sweep_draft(sheet, snapshot, typesetter, f"Sweep {number}")
         after = said(f"{change} {horizon_of_sweep(snapshot)}".strip(), style="muted")
         after[0] = after[0]._replace(joins=not draft.working[-1].is_working)

@@ -125,8 +125,7 @@ class Records:
 
 
 def final_tables(end: Snapshot) -> Record:
-    world, algorithm = end.scenario.world, end.scenario.algorithm
-    has_Q = world.has_actions and not algorithm.predicts
+    world, has_Q = end.scenario.world, end.scenario.has_action_values
     names = dict.fromkeys((["Q"] if has_Q else []) + [name for name in end.scenario.tables if name != "V"])
 
     def table(name: str) -> Any:
@@ -138,6 +137,6 @@ def final_tables(end: Snapshot) -> Record:
     final["V"] = by_state(world, lambda s: number(end.state_value(s)))
     if has_Q:
         final["greedy"] = by_state(world, lambda s: list(end.greedy(s)))
-    if algorithm.improves_policy:
+    if end.scenario.algorithm.improves_policy:
         final["policy"] = by_state(world, lambda s: json_value(end.value(Quantity("policy", s)))[0])
     return final

@@ -14,10 +14,6 @@ from rltrace.slides.tables import with_column
 _MOST_SEARCHED, _MOST_TURNS = 3000, 12
 
 
-def has_greedy_policy(snapshot: Snapshot) -> bool:
-    return snapshot.scenario.world.has_actions and not snapshot.scenario.algorithm.predicts
-
-
 def with_greedy(table: Table, snapshot: Snapshot) -> Table:
     world, labels = snapshot.scenario.world, [row[0].text for row in table.rows]
     if world.has_states:
@@ -46,7 +42,7 @@ def _told(snapshot: Snapshot, states: Sequence[str], actions: Sequence[str]) -> 
 def greedy_path(snapshot: Snapshot) -> GreedyPath:
     """The likeliest way from a grid's one start to an end, by Dijkstra's search."""
     world = snapshot.scenario.world
-    if not (world.grid and len(world.start) == 1 and has_greedy_policy(snapshot)):
+    if not (world.grid and len(world.start) == 1 and snapshot.scenario.has_action_values):
         return GreedyPath()
     came_by: dict[str, tuple[str, str]] = {}
     queue, order, has_met_ties = [(0.0, 0, 0, next(iter(world.start)), ("", ""))], count(1), False

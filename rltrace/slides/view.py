@@ -43,3 +43,6 @@ class View(NamedTuple):
     def hint(self, text: str) -> str:
         """Advice about flags is for whoever typed the command, and not for the readers of an export."""
         return text if self.is_terminal else ""
+
+    def and_more(self, count: int, noun: str) -> str:
+        return f"… and {count:,} more {noun}{'s' * (count > 1)}{self.hint(', which --detail full shows')}."

@@ -49,8 +49,8 @@ class Walk:
 
     def _table(self) -> Table:
         notation, steps = self.view.notation, self.steps
-        rewards = {"r": [Box(notation.value(step.transition.reward).text) for step in steps]}
-        reached = {"s′": [Box(step.transition.next_state, "words") for step in steps]}
+        rewards = [Box(notation.value(step.transition.reward).text) for step in steps]
+        reached = [Box(step.transition.next_state, "words") for step in steps]
         columns = {
             "step": [Box(str(step.number)) for step in steps],
             "episode": [Box(str(step.episode)) for step in steps if steps[0].episode != steps[-1].episode],
@@ -59,7 +59,7 @@ class Walk:
             "π(a|s)": [
                 Box("" if step.chance is None else notation.ratio(step.chance).text) for step in steps
             ],
-        } | (reached | rewards if self.scenario.symbols.course.has_reward_last else rewards | reached)
+        } | self.scenario.symbols.course.outcome_columns(rewards, reached)
         kept = {title: boxes for title, boxes in columns.items() if any(box.text for box in boxes)}
         return Table(list(kept), list(zip(*kept.values(), strict=True)))
 

@@ -93,11 +93,10 @@ class Working:
             blocks.append(Block(Equations(lines), stage + len(blocks), (), joins, group, Role.WORKING))
         if not (rest := groups[len(blocks) :]):
             return blocks
-        text = f"… and {len(rest):,} more update{'s' * (len(rest) > 1)}"
-        text += self.view.hint(", which --detail full shows")
+        text = self.view.and_more(len(rest), "update")
         folded = (
             [line for group in rest[:MOST_FOLDED] for line in self._lines(group)]
             if self.view.can_unfold
             else []
         )
-        return [*blocks, Block(sentence(f"{text}.", "muted"), blocks[-1].stage, folded=folded)]
+        return [*blocks, Block(sentence(text, "muted"), blocks[-1].stage, folded=folded)]

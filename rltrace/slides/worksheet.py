@@ -36,13 +36,8 @@ def _drawn_at(step: int, draw: NamedDraw, scenario: Scenario) -> str:
     return " ".join(map(draw.show, scenario[draw.key][(step - 1) * count : step * count]))
 
 
-def _in_order(scenario: Scenario, reward: str, next_state: str) -> dict[str, str]:
-    has_reward_last = scenario.symbols.course.has_reward_last
-    return {"s′": next_state, "r": reward} if has_reward_last else {"r": reward, "s′": next_state}
-
-
 def _steps(scenario: Scenario) -> Table:
-    is_bandit, step = scenario.algorithm.is_bandit, count(1)
+    is_bandit, course, step = scenario.algorithm.is_bandit, scenario.symbols.course, count(1)
     rows = []
     for number, episode in enumerate(scenario.episodes, 1):
         state, following = episode.start, [*(turn.action for turn in episode.turns[1:]), episode.next_action]
@@ -54,7 +49,7 @@ def _steps(scenario: Scenario) -> Table:
                     "step": str(t),
                     "s": state,
                     "a": action,
-                    **_in_order(scenario, in_full(reward or 0), "" if is_bandit else next_state or ""),
+                    **course.outcome_columns(in_full(reward or 0), "" if is_bandit else next_state or ""),
                     "a′": next_action if scenario.algorithm.chooses_ahead else "",
                     **{draw.column: _drawn_at(t, draw, scenario) for draw in scenario.algorithm.draws},
                 }
@@ -67,7 +62,7 @@ def _model(scenario: Scenario) -> Table:
     world = scenario.world
     rows = [(s, a, o) for s in world.states for a in world.legal[s] for o in world.outcomes(s, a)]
     columns = {"s": [s for s, _, _ in rows], "a": [a for _, a, _ in rows]}
-    outcomes = [_in_order(scenario, reward_text(o), o.next_state) for *_, o in rows]
+    outcomes = [scenario.symbols.course.outcome_columns(reward_text(o), o.next_state) for *_, o in rows]
     columns[", ".join(outcomes[0])] = [", ".join(outcome.values()) for outcome in outcomes]
     return _table(columns | {"p": [in_full(o.probability) for *_, o in rows]}, "The transitions")
 
