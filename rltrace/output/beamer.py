@@ -77,10 +77,8 @@ class _Overlays:
 
     def _text(self, blocks: Sequence[Block]) -> str:
         """Equations are centred, and larger if there is room."""
-        texts = []
-        for is_larger, group in groupby(
-            blocks, lambda block: block.is_working and self.frame.has_larger_working
-        ):
+        texts, has_room = [], any(block.is_working for block in blocks) and self.frame.has_larger_working
+        for is_larger, group in groupby(blocks, lambda block: block.is_working and has_room):
             own = list(group)
             rows = equation_rows(block.content for block in own)
             text = blocks_text(

@@ -17,7 +17,7 @@ from rltrace.slides.errata import stated
 from rltrace.slides.maps import whole_maps
 from rltrace.slides.opening import settings
 from rltrace.slides.prose import titled
-from rltrace.slides.results import greedy_path, with_greedy
+from rltrace.slides.results import GreedyPath, greedy_path, with_greedy
 from rltrace.slides.spelling import spelled_slide
 from rltrace.slides.steps import trail_text
 from rltrace.slides.tables import TableView, captioned
@@ -120,30 +120,31 @@ class SideBySide:
             unit = unit_of(first)
             yield Slide(f"{unit.title()} by {unit}", [table, *said(legend, rest, style="muted")])
         yield self._parting_slide()
-        tables = [table for each in map(self._result, self.labels, comparison.ends) for table in each]
-        yield Slide("Results", [*board(tables), *self._policies()])
+        paths = [greedy_path(end) for end in comparison.ends]
+        tables = [table for each in map(self._result, self.labels, comparison.ends, paths) for table in each]
+        yield Slide("Results", [*board(tables), *self._policies(paths)])
 
-    def _result(self, label: str, end: Snapshot) -> list[Table]:
+    def _result(self, label: str, end: Snapshot, path: GreedyPath) -> list[Table]:
         sheet, scenario = TableView(end, self.view), end.scenario
         main, *labelled = sheet.tables([scenario.algorithm.main_table, *scenario.labelled_tables], True)
         if scenario.world.grid:
             greedy, caption = end.greedy if scenario.has_action_values else None, "V"
             caption = "largest Q" if scenario.algorithm.controls else caption
-            main = whole_maps(sheet, greedy, caption, greedy_path(end).states)[0]
+            main = whole_maps(sheet, greedy, caption, path.states)[0]
         elif scenario.has_action_values:
             main = with_greedy(main, end)
         return [captioned(table, label) for table in (main, *labelled)]
 
-    def _policies(self) -> list[Block]:
+    def _policies(self, paths: Sequence[GreedyPath]) -> list[Block]:
         ends = self.comparison.ends
         states = ends[0].scenario.world.states
         if not all(end.scenario.has_action_values and end.scenario.world.states == states for end in ends):
             return []
         differing = [s for s in states if len({frozenset(end.greedy(s)) for end in ends}) > 1]
         where = f" in {listed(differing, 8)}" if any(differing) else ""
-        paths = [(label, greedy_path(end).remark) for label, end in zip(self.labels, ends, strict=True)]
+        labelled = zip(self.labels, paths, strict=True)
         verdict = f"The greedy policies {f'differ{where}' if differing else 'are the same'}."
-        return said(verdict, *(f"{label}: {remark}" for label, remark in paths if remark))
+        return said(verdict, *(f"{label}: {path.remark}" for label, path in labelled if path.remark))
 
     def _parting_slide(self) -> Slide:
         if self.parting is None:

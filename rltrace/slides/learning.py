@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from rltrace.engine.snapshot import LearningSnapshot
 from rltrace.model.episode import Ending
@@ -72,11 +73,11 @@ def _tables(sheet: TableView) -> list[Table]:
     return grid_tables(sheet) if scenario.world.grid else [*_picture(sheet), *sheet.tables(scenario.tables)]
 
 
-def _result_tables(sheet: TableView) -> list[Table]:
+def _result_tables(path: Sequence[str], sheet: TableView) -> list[Table]:
     snapshot, scenario = sheet.snapshot, sheet.snapshot.scenario
     world = scenario.world
     if world.grid:
-        return grid_result(sheet, greedy_path(snapshot).states)
+        return grid_result(sheet, path)
     tables = sheet.tables(scenario.tables, is_result=True)
     if not scenario.algorithm.controls or sheet.printed:
         return [*_picture(sheet), *tables]
@@ -96,7 +97,7 @@ def _tables_while_waiting(sheet: TableView) -> list[Table]:
 
 def _picture_alone(sheet: TableView) -> list[Table]:
     """No table has changed, so none is shown again."""
-    return [table for table in _tables(sheet)[:1] if table.picture and sheet.view.has_pictures]
+    return [table for table in _tables(sheet)[:1] if table.picture] if sheet.view.has_pictures else []
 
 
 def _as_story(blocks: Sequence[Block]) -> list[Block]:
@@ -162,11 +163,8 @@ def _result_draft(snapshot: LearningSnapshot, sheet: TableView) -> Draft:
     title = f"Result after {frame.steps:,} step{'s' * (frame.steps != 1)}"
     title += f" in {frame.episodes:,} episodes" if 1 < frame.episodes != frame.steps else ""
     story = [block for model in frame.all(ImpliedModel) for block in _implied_model(model, sheet.view)]
-    earlier, after = (
-        [(0, sheet.before())] if sheet.changed else [],
-        said(greedy_path(snapshot).remark),
-    )
-    return Draft(title, story, [], sheet, _result_tables, earlier, after)
+    earlier, path = [(0, sheet.before())] if sheet.changed else [], greedy_path(snapshot)
+    return Draft(title, story, [], sheet, partial(_result_tables, path.states), earlier, said(path.remark))
 
 
 def _after_all(groups: Sequence[Group], snapshot: LearningSnapshot, view: View) -> TableView:

@@ -10,7 +10,6 @@ from rltrace.model.numbers import subscripted
 from rltrace.slides.blocks import Table
 from rltrace.slides.maps import ActionsIn, value_map, whole_maps
 from rltrace.slides.pictures import GridMap
-from rltrace.slides.results import greedy_path
 from rltrace.slides.tables import ROWS_IN_A_STEP, TableView, captioned, with_column
 from rltrace.slides.tiles import whole
 from rltrace.slides.worlds import highlights, world_table
@@ -89,10 +88,10 @@ def improved_tables(sheet: TableView) -> list[Table]:
     ]
 
 
-def result_tables(sheet: TableView) -> list[Table]:
+def result_tables(path: Sequence[str], sheet: TableView) -> list[Table]:
     snapshot, world = sheet.snapshot, sheet.snapshot.scenario.world
     greedy = None if sheet.printed else snapshot.greedy
-    tables = [*_world(sheet, greedy), *_values(sheet, greedy, "greedy", True, greedy_path(snapshot).states)]
+    tables = [*_world(sheet, greedy), *_values(sheet, greedy, "greedy", True, path)]
     is_small = len(world.states) <= ROWS_IN_A_STEP and not sheet.view.has_pictures
     if world.has_actions and (not world.grid or is_small or sheet.view.detail == "full" or sheet.printed):
         tables += [

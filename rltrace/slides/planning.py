@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from rltrace.engine.plan_snapshot import PlanSnapshot
 from rltrace.model.errors import listed
@@ -148,8 +149,9 @@ def _draft(snapshot: PlanSnapshot, view: View) -> Draft:
     plan, (kind, number), scenario = snapshot.plan, snapshot.moment, snapshot.scenario
     typesetter, sheet = Typesetter(scenario, view.notation), TableView(snapshot, view)
     if kind == "end":
-        after = said(greedy_path(snapshot).remark) + horizons(snapshot) + loops_remark(snapshot)
-        return Draft("Result", [], [], sheet, result_tables, after=after)
+        path = greedy_path(snapshot)
+        after = said(path.remark) + horizons(snapshot) + loops_remark(snapshot)
+        return Draft("Result", [], [], sheet, partial(result_tables, path.states), after=after)
     if kind == "start":
         return Draft("", [], [], sheet, None if scenario.algorithm.improves_policy else solution_tables)
     if plan.kind is PlanKind.SWEEP:

@@ -22,7 +22,8 @@ def _is(name: str, value: str, sign: str = "=") -> str:
 
 
 def _setting(symbol: str, value: Number | None, notation: Notation) -> str:
-    return "" if value is None else _is(symbol, notation.ratio(value).text, notation.ratio(value).sign)
+    shown = None if value is None else notation.ratio(value)
+    return _is(symbol, shown.text, shown.sign) if shown else ""
 
 
 def exploration_text(snapshot: LearningSnapshot, notation: Notation) -> str:

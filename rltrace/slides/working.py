@@ -1,6 +1,7 @@
 """A frame's updates as lines of arithmetic, each under its rule."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from rltrace.model.events import EpisodeEnd, Frame, Transition, Update
 from rltrace.model.method import Holds
@@ -43,7 +44,7 @@ class Working:
         self._shown = set[str]()
         self._has_shown_a_return = False
 
-    @property
+    @cached_property
     def _last_step(self) -> int:
         """Its number, as the course counts."""
         step, end = self.frame.first(Transition), self.frame.first(EpisodeEnd)
