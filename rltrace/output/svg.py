@@ -1,4 +1,4 @@
-"""A picture as SVG. Its inks are classes of the style sheet, so that they suit a dark page too."""
+"""A picture as SVG. Its inks are variables of the style sheet, so that they suit a dark page too."""
 
 import re
 from collections.abc import Callable

@@ -52,12 +52,9 @@ def _positions(node: Node, world: World) -> dict[str, tuple[float, float]]:
     """Terminal states may be left to the picture."""
     at: dict[tuple[float, float], str] = {}
     for state, given in by_name(node, "state", dict.fromkeys((*world.states, *world.terminal))).items():
-        is_bracketed = isinstance(given, Scalar) and given.text.startswith("(")
-        row = Row(
-            given._replace(text=given.text.strip("()"))
-            if is_bracketed and isinstance(given, Scalar)
-            else given
-        )
+        if isinstance(given, Scalar) and given.text.startswith("("):
+            given = given._replace(text=given.text.strip("()"))
+        row = Row(given)
         if len(row) != 2:
             raise InputError("a position is two numbers", given.place, f"Write '{state}: [0, 1]'.")
         if (other := at.setdefault((float(row.number(0)), float(row.number(1))), state)) != state:

@@ -102,10 +102,9 @@ class StepStory:
         self.scenario, self.t = snapshot.scenario, snapshot.frame.steps
         choices = [(choice, self._choice(choice)) for choice in snapshot.frame.all(Choice)]
         self.choices = [(choice, line) for choice, line in choices if line]
-        # The title of a picture names the action, so it needs no stage of its own.
-        has_taking = self.scenario.world.has_actions and not view.has_pictures
         self.taking = sum(choice.for_step == self.t for choice, _ in self.choices)
-        self.observing = self.taking + has_taking if has_taking or not view.has_pictures else 1
+        # The title of a picture names the action, so it needs no stage of its own.
+        self.observing = 1 if view.has_pictures else self.taking + self.scenario.world.has_actions
 
     @property
     def title(self) -> str:
@@ -152,28 +151,18 @@ class StepStory:
         return Sentence([*spans, Span(f"  {words.replace(' ', GLUE)}{GLUE}{choice.action}.")])
 
     def _observation(self) -> Block:
-        step, has_actions, is_bandit = (
-            self.step,
-            self.scenario.world.has_actions,
-            self.scenario.algorithm.is_bandit,
-        )
+        step, scenario = self.step, self.scenario
+        has_actions, is_bandit = scenario.world.has_actions, scenario.algorithm.is_bandit
         reward = self.view.notation.value(step.reward)
         take = f"We take {_is(self._symbol('a'), step.action)}"
         observed = _is(self._symbol("r"), reward.text, reward.sign)
         observed += "" if is_bandit else f", {_is(self._symbol('s', 1), step.next_state)}"
-        whole = f"{take} and observe {observed}." if has_actions else f"We observe {observed}."
+        whole = sentence(f"{take} and observe {observed}." if has_actions else f"We observe {observed}.")
         if self.typesetter.course.has_reward_last and not is_bandit:
-            letters = self.scenario.symbols.in_formula("(s, a, s′, r)" if has_actions else "(s, s′, r)")
-            spans = [
-                Span(f"We observe {letters} = ", is_verbatim=True),
-                Span(f"{trail_text([step], self.typesetter)}."),
-            ]
-            return Block(
-                Sentence(spans), self.observing, [(self.taking, sentence(f"{take}."))] if has_actions else []
-            )
-        return Block(
-            sentence(whole), self.observing, [(self.taking, sentence(f"{take}."))] if has_actions else []
-        )
+            letters = scenario.symbols.in_formula("(s, a, s′, r)" if has_actions else "(s, s′, r)")
+            lead = Span(f"We observe {letters} = ", is_verbatim=True)
+            whole = Sentence([lead, Span(f"{trail_text([step], self.typesetter)}.")])
+        return Block(whole, self.observing, [(self.taking, sentence(f"{take}."))] if has_actions else [])
 
     def blocks(self) -> list[Block]:
         scenario, frame, step, observing = self.scenario, self.snapshot.frame, self.step, self.observing

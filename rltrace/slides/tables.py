@@ -30,9 +30,7 @@ class TableView:
     read: Collection[Cell] = ()
     stale: Collection[Cell] = ()  # those that a sweep reads from the sweep before
     printed: Mapping[Cell, Number] = field(default_factory=dict)  # what a source has instead
-    pending: Mapping[Cell, Number | None] = field(
-        default_factory=dict
-    )  # old values, whose updates come later
+    pending: Mapping[Cell, Number | None] = field(default_factory=dict)  # old values, to be updated later
     is_before: bool = False  # the frame's updates
     is_compared: bool = False  # with a source's tables
     focus: Sequence[str] = ()  # states that a shortened table keeps
