@@ -176,3 +176,7 @@ def test_what_is_said_of_the_greedy_path(world, said):
 def test_an_n_step_rule_has_the_indices_of_its_steps(notation, rules):
     text = cli("run", "ladybug-n-step-sarsa", f"--set=notation={notation}").text
     assert all(rule in text for rule in rules)
+
+
+def test_an_action_that_ends_in_a_digit_is_set_apart_from_its_probability():
+    assert "a1: 1 a2: 0" in cli("run", "bandit-exercise").text

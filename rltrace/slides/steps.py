@@ -138,7 +138,7 @@ class StepStory:
         shown = list(policy) if len(policy) <= _MOST_ACTIONS else [choice.action]
         for action in shown:
             chance = notation.ratio(policy[action])
-            text = f"{action}{':' * action.isdigit()}{GLUE}{'' if chance.is_exact else '≈'}{chance.text}"
+            text = f"{action}{':' * action[-1:].isdigit()}{GLUE}{'' if chance.is_exact else '≈'}{chance.text}"
             spans += [Span(text, "strong" if action == choice.action else ""), Span("   ")]
         if not policy[choice.action]:
             remark = f"  The trace takes {choice.action}, though the policy gives it probability 0."
